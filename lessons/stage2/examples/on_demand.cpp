@@ -1,0 +1,30 @@
+// A limit without standing workers: take a slot, then start a thread. Run it after step 1.
+#include <chrono>
+#include <cstdio>
+#include <thread>
+#include <vector>
+
+#include "channel.hpp"
+
+using namespace std::chrono_literals;
+using namespace workerpool;
+
+void download(int file) {
+  std::this_thread::sleep_for(200ms);
+  std::printf("file %d is here\n", file);
+}
+
+int main() {
+  // [limiter]
+  struct Slot {};
+  Channel<Slot> in_use(2);
+  std::vector<std::jthread> threads;
+  for (int file = 0; file < 6; ++file) {
+    in_use.send({});  // waits while both slots are taken
+    threads.emplace_back([&in_use, file] {
+      download(file);
+      in_use.receive();  // gives the slot back
+    });
+  }
+  // [/limiter]
+}
