@@ -1,0 +1,85 @@
+define HELP
+Learning
+  make start            set up, grade your work, show the course map and the next step
+  make check-stageN     grade stage N of exercises/
+  make demo-stageN      show the problem that stage N solves, then the cure
+  make replay           rerun the last failure on real threads, and write its timeline
+                          GDB=1 stops there in gdb; RAW=1 prints TSan's own report
+  make run FILE=f       run one program on ordinary threads, under ThreadSanitizer
+  make explore FILE=f   run one C or C++ program under thousands of schedules
+                          RACES=0 goes on past data races; SCHEDULES=n; ARGS="..."
+
+Variables of a check
+  ONLY=channel          one exercise
+  FROM=dir              grade that folder instead of exercises/
+  JSON=file             also write Gradescope's results.json
+  SEED=n                another set of schedules
+  BORROW=1              take earlier stages' parts from solutions/
+  FRESH=1               run the tests even if nothing has changed
+  CXX=clang++-19        the compiler
+  JOBS=n                how many processes run at once
+
+Upkeep
+  make doctor           check the compiler, ThreadSanitizer and the symbolizer
+  make test             test the course itself
+  make test-seeds       grade the whole corpus of submissions under ten seeds
+  make lint             clang-format, clang-tidy and the compiler's warnings
+  make clean            remove build/
+endef
+
+MAKEFLAGS += --no-print-directory --no-builtin-rules
+.PHONY: help start doctor replay run explore test test-seeds lint clean packages
+
+# A CXX that merely lies in the environment may be any compiler; the checks need clang.
+ifeq ($(filter command,$(origin CXX))$(findstring clang,$(CXX)),)
+CXX := clang++
+endif
+export CXX HELP
+# Paths reach the tools as typed, dollar signs included.
+$(foreach name,FROM JSON FILE ARGS,$(eval override $(name) := $$(value $(name)))$(eval export $(name)))
+
+BIN := build/$(notdir $(CXX))
+# Builds a tool if need be, one make at a time, and names it.
+tool = mkdir -p build && MAKEFLAGS= flock build/lock make -rs -j$(or $(JOBS),$$(nproc)) \
+       -f tests/tools/build.mk TOOL=$(1) CXX="$$CXX" && exec $(BIN)/$(1)
+
+help:
+	@echo "$$HELP"
+
+packages:
+	@sh tests/tools/packages.sh install $(if $(filter test%,$(MAKECMDGOALS)),patch gdb)
+
+start: packages
+	@$(call tool,check) start
+
+check-stage%: FORCE
+	@$(call tool,check) check '$*'
+
+demo-stage%: FORCE
+	@$(call tool,check) demo '$*'
+
+replay run explore:
+	@$(call tool,check) $@
+
+doctor:
+	@sh tests/tools/packages.sh check
+	@$(call tool,check) doctor
+
+test: packages
+	@$(call tool,selftest) --gtest_filter='$(or $(FILTER),*)-Seeds.*'
+
+test-seeds: packages
+	@$(call tool,selftest) --gtest_filter='Seeds.*'
+
+lint:
+	@sh tests/tools/lint.sh
+
+clean:
+	@rm -rf build
+
+FORCE:
+
+.DEFAULT:
+	@echo "There is no target \"$@\". A stage is one of: $(patsubst tests/%/stage.toml,%,$(wildcard tests/stage*/stage.toml))" >&2
+	@echo "$$HELP" >&2
+	@exit 2

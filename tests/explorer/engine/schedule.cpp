@@ -1,0 +1,64 @@
+#include "explorer/engine/schedule.hpp"
+
+#include <sys/single_threaded.h>
+
+#include <array>
+#include <cstdio>
+
+#include "explorer/engine/backend.hpp"
+#include "explorer/engine/clock.hpp"
+#include "explorer/engine/director.hpp"
+#include "explorer/engine/lifecycle.hpp"
+#include "explorer/engine/scheduler.hpp"
+#include "explorer/engine/trace.hpp"
+#include "explorer/engine/tsan.hpp"
+#include "explorer/explorer.hpp"
+#include "explorer/stand_ins/heap.hpp"
+#include "explorer/stand_ins/process_end.hpp"
+
+namespace explorer {
+namespace {
+
+void* run_body(void* /*unused*/) {
+  setup.body();
+  for (const Thread& thread : all_threads()) {
+    if (thread.joined || &thread == current) continue;
+    blame(thread);
+    fail(Fault::thread_leak, "A thread was never joined.");
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+Backend& backend() { return setup.on_real_threads ? real_threads() : fibers(); }
+
+void name_for_tsan(const Thread& thread) {
+  std::array<char, 8> name{};
+  std::snprintf(name.data(), name.size(), "%d", thread.index);
+  AnnotateThreadName(__FILE__, __LINE__, name.data());
+}
+
+void run_schedule(const Setup& new_setup, const Plan& plan, Board& new_board) {
+  // Or shared_ptr, seeing one kernel thread, would count without atomics and seem to race.
+  __libc_single_threaded = 0;
+  setup = new_setup;
+  board = &new_board;
+  board->steps = 0;
+  ++board->story.outcome.schedules;
+  reset_trace();
+  reset_clock();
+  reset_threads();
+  reset_scheduler();
+  reset_heap();
+  follow(plan);
+
+  Thread& first = *start_thread(run_body, nullptr);
+  backend().run(first);
+  // A program gets here if its main thread left by pthread_exit.
+  if (setup.subject == Subject::program) end_program(0);
+  happens_after(&first);
+  board->story.outcome.steps += board->steps;
+}
+
+}  // namespace explorer

@@ -1,0 +1,48 @@
+// Runs one schedule: a body and the threads that it starts, one step at a time.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+
+#include "explorer/records.hpp"
+
+namespace explorer {
+
+using Body = void (*)();
+
+enum class Subject : std::uint8_t {
+  test,     // must join every thread, and must not poll, spin for long or exit
+  program,  // may do all that, and ends its process when it returns
+};
+
+struct Setup {
+  Body body = nullptr;
+  Subject subject = Subject::test;
+  bool races_fail = true;
+  bool on_real_threads = false;
+  bool traced = false;
+  std::uint32_t trace_from_step = 0;
+};
+
+// Shared with the process that watches, because a failing schedule never returns.
+struct Board {
+  std::atomic<std::uint64_t> heartbeat = 0;
+  std::uint32_t steps = 0;  // of the latest schedule
+  bool finished = false;
+  Story story;  // its plan is the one that the latest schedule really followed
+};
+
+// Returns if a test passes. A failure, and the end of a program, end the process.
+void run_schedule(const Setup& setup, const Plan& plan, Board& board);
+
+// Makes crashes, std::terminate and TSan's reports failures. Call it once in a process.
+void catch_faults();
+
+// Ends the process without running anything of the program's.
+[[noreturn]] void end_process();
+
+// The running schedule's.
+inline constinit Setup setup;
+inline constinit Board* board = nullptr;
+
+}  // namespace explorer

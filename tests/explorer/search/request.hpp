@@ -1,0 +1,40 @@
+// How the grader tells an executable what to do: through the environment, because an explored
+// program's arguments are its own and a test's are GoogleTest's.
+#pragma once
+
+#include <cstdio>
+#include <memory>
+#include <type_traits>
+
+#include "explorer/records.hpp"
+
+namespace explorer::request {
+
+inline constexpr const char* kSeed = "EXPLORER_SEED";
+inline constexpr const char* kSchedules = "EXPLORER_SCHEDULES";
+inline constexpr const char* kAllowRaces = "EXPLORER_ALLOW_RACES";
+inline constexpr const char* kOutcomeFile = "EXPLORER_OUTCOME";  // write the Outcome here
+inline constexpr const char* kStoryFile = "EXPLORER_STORY";      // and explain a failure here
+inline constexpr const char* kReplayFile = "EXPLORER_REPLAY";    // only replay this Story
+
+template <class Record>
+bool save(const Record& record, const char* path) {
+  static_assert(std::is_trivially_copyable_v<Record>);
+  std::FILE* file = std::fopen(path, "wb");
+  if (file == nullptr) return false;
+  const bool written = std::fwrite(&record, sizeof record, 1, file) == 1;
+  return std::fclose(file) == 0 && written;
+}
+
+// Null unless the file holds a whole record.
+template <class Record>
+std::unique_ptr<Record> load(const char* path) {
+  std::FILE* file = std::fopen(path, "rb");
+  if (file == nullptr) return nullptr;
+  auto record = std::make_unique<Record>();
+  if (std::fread(record.get(), sizeof(Record), 1, file) != 1) record.reset();
+  std::fclose(file);
+  return record;
+}
+
+}  // namespace explorer::request

@@ -1,0 +1,131 @@
+#include "explorer/search/search.hpp"
+
+#include <cstdio>
+
+#include "explorer/engine/random.hpp"
+#include "explorer/search/constructors.hpp"
+#include "explorer/search/shrink.hpp"
+
+namespace explorer {
+namespace {
+
+constexpr std::uint32_t kFirstGuessOfSteps = 100;
+constexpr std::uint32_t kStepsTraced = 1500;
+
+// Seeds, and a running estimate of a schedule's length, which strategies pace themselves by.
+class Planner {
+ public:
+  explicit Planner(std::uint64_t seed) : seeds_(Random(seed).next()) {}
+
+  const Plan& next(const Outcome& so_far, const Board& board) {
+    plan_->seed = seeds_.next();
+    plan_->expected_steps = so_far.schedules == 0
+                                ? kFirstGuessOfSteps
+                                : static_cast<std::uint32_t>(so_far.steps / so_far.schedules);
+    plan_->racy_sites = static_cast<std::uint32_t>(board.story.racy_sites.code.size());
+    return *plan_;
+  }
+
+ private:
+  Random seeds_;
+  std::unique_ptr<Plan> plan_ = std::make_unique<Plan>();
+};
+
+Setup traced(Setup setup, std::uint32_t steps) {
+  setup.traced = true;
+  setup.trace_from_step = steps > kStepsTraced ? steps - kStepsTraced : 0;
+  return setup;
+}
+
+}  // namespace
+
+Search::Search(const Setup& setup, const Budget& budget, std::uint64_t seed)
+    : setup_(setup), budget_(budget), seed_(seed), runner_(setup.subject) {
+  runner_.board().story.of_test = setup.subject == Subject::test;
+}
+
+Outcome Search::run() {
+  if (setup_.subject == Subject::program) return run_a_process_each();
+  runner_.run([this] { run_schedules(std::nullopt); });
+  return runner_.board().story.outcome;
+}
+
+void Search::run_schedules(std::optional<std::uint32_t> traced_schedule) {
+  Board& board = runner_.board();
+  const Outcome& so_far = board.story.outcome;
+  const std::uint32_t steps_of_failure = board.steps;
+  Planner planner(seed_);
+  const auto run_next = [&](Setup setup) {
+    if (so_far.schedules + 1 == traced_schedule) setup = traced(setup, steps_of_failure);
+    ChildRunner::rewind_output();
+    run_schedule(setup, planner.next(so_far, board), board);
+  };
+  while (so_far.schedules < budget_.schedules && so_far.steps < budget_.steps) run_next(setup_);
+  Setup real = setup_;
+  real.on_real_threads = true;
+  for (std::uint32_t i = 0; i < budget_.on_real_threads; ++i) run_next(real);
+}
+
+// A program's globals must be fresh for each schedule.
+Outcome Search::run_a_process_each() {
+  Board& board = runner_.board();
+  Planner planner(seed_);
+  Outcome total;
+  while (total.fault == Fault::none && total.schedules < budget_.schedules &&
+         total.steps < budget_.steps) {
+    const Plan& plan = planner.next(total, board);
+    runner_.run([&] { run_schedule(setup_, plan, board); });
+    const std::uint32_t schedules = total.schedules + 1;
+    const std::uint64_t steps = total.steps + board.steps;
+    const Outcome& latest = board.story.outcome;
+    if (latest.fault != Fault::none || latest.exit_status != 0) total = latest;
+    total.schedules = schedules;
+    total.steps = steps;
+  }
+  board.story.outcome = total;
+  return total;
+}
+
+std::unique_ptr<Story> Search::explain() {
+  Board& board = runner_.board();
+  auto story = std::make_unique<Story>(board.story);
+  const Outcome found = story->outcome;
+  if (found.killed) return story;
+
+  const std::uint32_t steps_of_failure = board.steps;
+  const std::optional<Shrunk> shrunk = shrink(runner_, setup_, story->plan, found);
+  const auto keep_if_same = [&](const std::function<void()>& work) {
+    runner_.run(work);
+    if (!is_same_failure(board.story.outcome, found)) return false;
+    *story = board.story;
+    story->outcome.schedules = found.schedules;
+    return true;
+  };
+  if (shrunk) {
+    for (const bool on_real_threads : {true, false}) {
+      Setup setup = traced(setup_, shrunk->steps);
+      setup.on_real_threads = on_real_threads;
+      if (!keep_if_same([&] { run_schedule(setup, *shrunk->plan, board); })) continue;
+      story->plan = *shrunk->plan;
+      story->on_real_threads = on_real_threads;
+      return story;
+    }
+  }
+  // It fails only after earlier schedules, which left something in a static. So repeat them.
+  board.steps = steps_of_failure;
+  if (setup_.subject == Subject::test) keep_if_same([&] { run_schedules(found.schedules); });
+  return story;
+}
+
+void replay(Setup setup, const Story& story) {
+  const auto board = std::make_unique<Board>();
+  board->story.racy_sites = story.racy_sites;
+  setup.on_real_threads = true;
+  std::setvbuf(stdout, nullptr, _IONBF, 0);
+  catch_faults();
+  if (setup.subject == Subject::test) run_deferred_constructors();
+  run_schedule(setup, story.plan, *board);
+  end_process();
+}
+
+}  // namespace explorer

@@ -1,0 +1,41 @@
+#include "explorer/search/serve.hpp"
+
+#include <cstdlib>
+#include <stdexcept>
+#include <string>
+
+#include "explorer/search/request.hpp"
+
+namespace explorer {
+namespace {
+
+template <class Record>
+void deliver(const Record& record, const char* path) {
+  if (!request::save(record, path)) throw std::runtime_error(std::string("cannot write ") + path);
+}
+
+}  // namespace
+
+Outcome serve_request(Setup setup, Budget budget) {
+  setup.races_fail = std::getenv(request::kAllowRaces) == nullptr;
+  if (const char* path = std::getenv(request::kReplayFile)) {
+    const auto story = request::load<Story>(path);
+    if (!story) throw std::runtime_error(std::string("cannot read ") + path);
+    replay(setup, *story);
+  }
+  if (const char* schedules = std::getenv(request::kSchedules)) {
+    const std::uint64_t steps_each = budget.steps / budget.schedules;
+    budget.schedules = static_cast<std::uint32_t>(std::stoul(schedules));
+    budget.steps = std::max(budget.steps, steps_each * budget.schedules);
+  }
+  const char* seed = std::getenv(request::kSeed);
+  Search search(setup, budget, seed != nullptr ? std::stoull(seed) : 0);
+  const Outcome outcome = search.run();
+  if (const char* path = std::getenv(request::kOutcomeFile)) deliver(outcome, path);
+  if (const char* path = std::getenv(request::kStoryFile); path && outcome.fault != Fault::none) {
+    deliver(*search.explain(), path);
+  }
+  return outcome;
+}
+
+}  // namespace explorer

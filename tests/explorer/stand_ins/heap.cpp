@@ -1,0 +1,106 @@
+#include "explorer/stand_ins/heap.hpp"
+
+#include <malloc.h>
+
+#include <cstdlib>
+#include <new>
+
+#include "explorer/engine/schedule.hpp"
+#include "explorer/engine/tsan.hpp"
+#include "explorer/explorer.hpp"
+#include "explorer/stand_ins/stand_in.hpp"
+
+namespace explorer {
+namespace {
+
+// As a bool it is true, as a pointer invalid, and as a mutex's owner nobody.
+constexpr std::uint64_t kFreshPattern = 0xa5a5'a5a5'a5a5'a5a5;
+constexpr std::uint64_t kFreedPattern = 0xdddd'dddd'dddd'dddd;
+constexpr std::size_t kLargestBlock = std::size_t{1} << 20;
+// A count, so that a runaway allocation is the same failure on every machine.
+constexpr std::size_t kMostBytesInATest = std::size_t{64} << 20;
+
+std::array<std::uint32_t, kArenaSize / kGranule> block_granules;
+std::size_t first_reusable = 0;  // in granules; below it lie blocks that outlived their schedule
+std::size_t first_free = 0;
+std::size_t bytes_beyond_arena = 0;
+
+void fill(std::size_t first, std::uint64_t pattern, bool freed) {
+  const std::size_t granules = block_granules[first];
+  auto* words = reinterpret_cast<std::uint64_t*>(&arena[first * kGranule]);
+  for (std::size_t i = 0; i < granules * kGranule / sizeof pattern; ++i) words[i] = pattern;
+  for (std::size_t i = 0; i < granules; ++i) granule_is_freed[first + i] = freed;
+}
+
+void* allocate_beyond_arena(std::size_t size) {
+  if (setup.subject == Subject::test) {
+    if (size > kMostBytesInATest - bytes_beyond_arena) {
+      fail(Fault::out_of_memory, "It allocates far more memory than this test can need.");
+    }
+    bytes_beyond_arena += size;
+  }
+  void* block = memalign(kGranule, size);
+  if (block == nullptr) throw std::bad_alloc();
+  return block;
+}
+
+void* allocate(std::size_t size) {
+  const std::size_t granules = size / kGranule + 1;
+  if (size > kLargestBlock || granules > block_granules.size() - first_free) {
+    return allocate_beyond_arena(size);
+  }
+  const std::size_t first = first_free;
+  first_free += granules;
+  block_granules[first] = static_cast<std::uint32_t>(granules);
+  // A program's fault should be one of its threads, not that it counts on fresh memory being 0.
+  fill(first, setup.subject == Subject::test ? kFreshPattern : 0, false);
+  return &arena[first * kGranule];
+}
+
+void deallocate(void* block, void* caller) {
+  const std::size_t first = arena_offset(block) / kGranule;
+  if (granule_is_freed[first]) fail(Fault::use_after_destroy, "An object is deleted twice.");
+  // Deleting is a write: it races with any use that is not ordered before it.
+  __tsan_write_range_pc(block, block_granules[first] * kGranule, caller);
+  fill(first, kFreedPattern, true);
+}
+
+}  // namespace
+
+void fail_on_freed_memory() {
+  fail(Fault::use_after_destroy, "An object is used after it was destroyed.");
+}
+
+void reset_heap() {
+  for (std::size_t block = first_reusable; block < first_free; block += block_granules[block]) {
+    if (!granule_is_freed[block]) first_reusable = block + block_granules[block];
+  }
+  first_free = first_reusable;
+  bytes_beyond_arena = 0;
+}
+
+// Bookkeeping may outlive the schedule, so it stays out of the arena.
+#define NEW(name)                                                                  \
+  STAND_IN(void*, name, std::size_t size) {                                        \
+    if (current == nullptr || current->unobserved > 0) return __real_##name(size); \
+    return allocate(size);                                                         \
+  }
+
+#define DELETE(name, sized_name)                               \
+  STAND_IN(void, name, void* block) {                          \
+    if (arena_offset(block) >= kArenaSize) [[clang::musttail]] \
+      return __real_##name(block);                             \
+    deallocate(block, __builtin_return_address(0));            \
+  }                                                            \
+  STAND_IN(void, sized_name, void* block, std::size_t size) {  \
+    if (arena_offset(block) >= kArenaSize) [[clang::musttail]] \
+      return __real_##sized_name(block, size);                 \
+    deallocate(block, __builtin_return_address(0));            \
+  }
+
+NEW(_Znwm)
+NEW(_Znam)
+DELETE(_ZdlPv, _ZdlPvm)
+DELETE(_ZdaPv, _ZdaPvm)
+
+}  // namespace explorer

@@ -1,0 +1,211 @@
+#include <memory>
+
+#include "stage1/naive_pool_api.hpp"
+#include "support/testing.hpp"
+
+using api::NaivePool;
+using namespace support;
+
+// Step 1: run jobs
+
+SCHEDULED_TEST(NaivePool, RunsEachJobOnce) {
+  Log ran;
+  NaivePool pool(any_of("workers", {1, 2, 3}));
+  for (const int job : {1, 2, 3, 4}) pool.submit([&ran, job] { ran.add(job); });
+  settle();
+  EXPECT_EQ(ran.sorted(), Numbers({1, 2, 3, 4}));
+}
+
+SCHEDULED_TEST(NaivePool, TakesOldestFirst) {
+  Log ran;
+  Gate gate;
+  NaivePool pool(1);
+  pool.submit([&] { gate.wait(); });
+  for (const int job : {1, 2, 3}) pool.submit([&ran, job] { ran.add(job); });
+  gate.open();
+  settle();
+  EXPECT_EQ(ran.in_order(), Numbers({1, 2, 3}));
+}
+
+SCHEDULED_TEST(NaivePool, RunsAsManyJobsAsWorkers) {
+  const int workers = any_of("workers", {1, 2, 3, 5});
+  Gauge running;
+  Gate gate;
+  Log threads;
+  NaivePool pool(workers);
+  if (maybe("lets the workers fall asleep")) settle();
+  for (int i = 0; i < workers + 2; ++i) {
+    pool.submit([&] {
+      const Gauge::Inside inside(running);
+      threads.add(explorer::this_thread());
+      gate.wait();
+    });
+  }
+  settle();
+  EXPECT_EQ(running.now(), workers);
+  gate.open();
+  settle();
+  EXPECT_EQ(running.peak(), workers);
+  EXPECT_EQ(threads.distinct(), workers) << "The same threads must run job after job.";
+}
+
+SCHEDULED_TEST(NaivePool, SubmitNeverWaits) {
+  Gate gate;
+  Counter ran;
+  NaivePool pool(1);
+  pool.submit([&] {
+    pool.submit([&] { ran.add(); });
+    gate.wait();
+  });
+  // A queue with any modest bound would make this wait. Once in a while is enough to see it.
+  const int backlog = explorer::draw(50) == 49 ? 1100 : 3;
+  auto submitting = in_background([&] {
+    for (int i = 0; i < backlog; ++i) pool.submit([&] { ran.add(); });
+  });
+  settle();
+  EXPECT_TRUE(submitting.done()) << "submit must not wait for a busy worker.";
+  EXPECT_EQ(ran.count(), 0) << "Only a worker may run a job.";
+  gate.open();
+  settle();
+  EXPECT_EQ(ran.count(), backlog + 1);
+}
+
+SCHEDULED_TEST(NaivePool, DestructorRunsQueuedJobs) {
+  const int workers = any_of("workers", {1, 2});
+  const int jobs = any_of("jobs", {0, 1, 4});
+  Counter ran;
+  Gauge running;
+  {
+    NaivePool pool(workers);
+    for (int i = 0; i < jobs; ++i) {
+      pool.submit([&] {
+        const Gauge::Inside inside(running);
+        ran.add();
+      });
+    }
+  }
+  EXPECT_EQ(ran.count(), jobs);
+  EXPECT_LE(running.peak(), workers);
+  EXPECT_EQ(threads_unjoined(), 0U);
+}
+
+SCHEDULED_TEST(NaivePool, DestructorRunsWhatJobsSubmit) {
+  const bool slow = maybe("makes the jobs slow");
+  Counter ran;
+  {
+    std::function<void(int)> run_generation;
+    NaivePool pool(any_of("workers", {1, 2}));
+    run_generation = [&](int left) {
+      if (slow) pass_time(1h);
+      if (left > 0) pool.submit([&, left] { run_generation(left - 1); });
+      ran.add();
+    };
+    pool.submit([&] { run_generation(2); });
+  }
+  EXPECT_EQ(ran.count(), 3);
+}
+
+// Step 2: wait for idle
+
+SCHEDULED_TEST(NaivePool, WaitIdleWaitsForRunningJobs) {
+  Gate gate;
+  int written_by_job = 0;  // no lock: wait_idle must order the write before the read
+  NaivePool pool(any_of("workers", {1, 2}));
+  pool.submit([&] {
+    gate.wait();
+    written_by_job = 7;
+  });
+  pool.submit([] {});
+  auto waiting = in_background([&] {
+    pool.wait_idle();
+    return written_by_job;
+  });
+  settle();
+  EXPECT_FALSE(waiting.done()) << "An empty queue is not an idle pool: a job is still running.";
+  gate.open();
+  EXPECT_EQ(waiting.get(), 7);
+}
+
+SCHEDULED_TEST(NaivePool, SeveralThreadsMayWait) {
+  Gate gate;
+  NaivePool pool(any_of("workers", {1, 2}));
+  pool.submit([&] { gate.wait(); });
+  auto first = in_background([&] { pool.wait_idle(); });
+  auto second = in_background([&] { pool.wait_idle(); });
+  if (maybe("lets both fall asleep")) settle();
+  gate.open();
+  settle();
+  EXPECT_TRUE(first.done() && second.done()) << "Every waiter must wake.";
+}
+
+SCHEDULED_TEST(NaivePool, StaysUsableAfterWaitIdle) {
+  Counter ran;
+  NaivePool pool(any_of("workers", {1, 2}));
+  pool.wait_idle();
+  for (const int batch : {1, 2}) {
+    pool.submit([&] { pool.submit([&] { ran.add(); }); });
+    pool.wait_idle();
+    EXPECT_EQ(ran.count(), batch);
+  }
+}
+
+// Step 3: every schedule
+
+SCHEDULED_TEST(NaivePool, WaitingCostsNothing) {
+  Gate gate;
+  auto pool = std::make_unique<NaivePool>(2);
+  pass_time(kAges);
+  Counter started;
+  for (int i = 0; i < 2; ++i) {
+    pool->submit([&] {
+      started.add();
+      gate.wait();
+    });
+  }
+  auto waiting = in_background([&] {
+    if (maybe("waits for idle first")) pool->wait_idle();
+    pool.reset();
+  });
+  pass_time(kAges);
+  EXPECT_FALSE(waiting.done()) << "Waiting must not give up, however long the jobs take.";
+  EXPECT_GE(started.count(), 1);
+  gate.open();
+}
+
+SCHEDULED_TEST(NaivePool, PoolsAreIndependent) {
+  Counter ran;
+  Gate gate;
+  NaivePool busy(1);
+  NaivePool outer(1);
+  busy.submit([&] { gate.wait(); });
+  auto inner = std::make_unique<NaivePool>(1);
+  outer.submit([&] {
+    inner->submit([&] { ran.add(); });
+    inner->wait_idle();
+    EXPECT_EQ(ran.count(), 1);
+    inner->submit([&] { ran.add(); });
+    inner.reset();
+  });
+  outer.wait_idle();
+  outer.submit([&] { ran.add(); });
+  settle();
+  EXPECT_EQ(ran.count(), 3) << "Ending one pool must not affect another.";
+  gate.open();
+}
+
+SCHEDULED_TEST(NaivePool, KeepsNoJobBehind) {
+  const int before = live_parcels();
+  {
+    NaivePool pool(any_of("workers", {1, 2}));
+    for (const int job : {1, 2}) pool.submit([payload = std::make_shared<Payload>(job)] {});
+  }
+  EXPECT_EQ(live_parcels() - before, 0) << "Jobs are destroyed by the destructor at the latest.";
+}
+
+// Step 4: when a thread cannot start
+
+SCHEDULED_TEST(NaivePool, RejectsZeroWorkers) { EXPECT_THROW(NaivePool(0), std::invalid_argument); }
+
+SCHEDULED_TEST(NaivePool, SurvivesAFailedStart) {
+  expect_failed_start_is_clean(3, [] { const NaivePool pool(3); });
+}

@@ -1,0 +1,135 @@
+#include "stage2/run_pool_api.hpp"
+#include "support/testing.hpp"
+
+using api::run_pool;
+using std::stop_token;
+using workerpool::Cancelled;
+using namespace support;
+
+static int times_ten(int input, const stop_token& /*stop*/) { return input * 10; }
+
+SCHEDULED_TEST(RunPool, OutputsAreInInputOrder) {
+  Log processed;
+  const Numbers outputs =
+      run_pool({3, 1, 2, 1}, any_of("limit", {1, 2, 3, 9}), [&](int input, const stop_token&) {
+        processed.add(input);
+        return input * 10;
+      });
+  EXPECT_EQ(outputs, Numbers({30, 10, 20, 10}));
+  EXPECT_EQ(processed.sorted(), Numbers({1, 1, 2, 3}));
+  EXPECT_EQ(threads_unjoined(), 0U);
+  EXPECT_EQ(run_pool({}, 2, times_ten), Numbers());
+}
+
+SCHEDULED_TEST(RunPool, OutputsMayBeBools) {
+  const auto is_odd = [](int input, const stop_token&) {
+    explorer::allow_switch();
+    return input % 2 == 1;
+  };
+  EXPECT_EQ(api::run_pool_for_bools({1, 2, 3, 5}, 2, is_odd),
+            std::vector<bool>({true, false, true, true}));
+}
+
+SCHEDULED_TEST(RunPool, RunsExactlyLimitCalls) {
+  const int limit = any_of("limit", {1, 2, 3, 5});
+  Gauge running;
+  Gate gate;
+  auto batch = in_background([&] {
+    return run_pool(Numbers(limit + 2, 1), limit, [&](int input, const stop_token&) {
+      const Gauge::Inside inside(running);
+      gate.wait();
+      return input;
+    });
+  });
+  settle();
+  EXPECT_EQ(running.now(), limit);
+  gate.open();
+  batch.get();
+  EXPECT_EQ(running.peak(), limit);
+  EXPECT_LE(threads_started(), static_cast<std::size_t>(limit));
+}
+
+SCHEDULED_TEST(RunPool, ASlowInputHoldsUpNoOther) {
+  const int inputs = any_of("inputs", {4, 9, 40});
+  const int slow_input = static_cast<int>(explorer::draw(4));
+  Numbers numbers;
+  for (int i = 0; i < inputs; ++i) numbers.push_back(i);
+  Counter finished;
+  run_pool(numbers, 2, [&](int input, const stop_token&) {
+    if (input == slow_input) {
+      pass_time(kAges);
+      EXPECT_EQ(finished.count(), inputs - 1) << "The free worker must take all other inputs.";
+    }
+    return finished.add();
+  });
+  EXPECT_EQ(finished.count(), inputs);
+}
+
+SCHEDULED_TEST(RunPool, RethrowsTheFirstErrorInInputOrder) {
+  const int first_to_throw = any_of("the first input to throw", {1, 2});
+  Log processed;
+  int rethrown = 0;
+  try {
+    run_pool({1, 2, 3, 4}, any_of("limit", {1, 2, 3}), [&](int input, const stop_token& stop) {
+      processed.add(input);
+      EXPECT_FALSE(stop.stop_requested()) << "An error does not cancel the other calls.";
+      if (input == first_to_throw || input == 3) throw_number(input);
+      return input;
+    });
+  } catch (...) {
+    rethrown = number_thrown(std::current_exception());
+  }
+  EXPECT_EQ(rethrown, first_to_throw);
+  EXPECT_EQ(processed.sorted(), Numbers({1, 2, 3, 4}));
+}
+
+SCHEDULED_TEST(RunPool, AStoppedTokenStartsNothing) {
+  Counter started;
+  const auto process = [&](int, const stop_token&) { return started.add(); };
+  EXPECT_THROW(run_pool({1, 2}, 2, process, stopped_token()), Cancelled);
+  EXPECT_EQ(started.count(), 0);
+  EXPECT_THROW(run_pool({}, 2, process, stopped_token()), Cancelled);
+}
+
+SCHEDULED_TEST(RunPool, AStopReachesRunningCalls) {
+  const std::stop_source source;
+  const bool throws = maybe("lets the calls throw when stopped");
+  Counter started;
+  const auto process = [&](int input, const stop_token& stop) {
+    started.add();
+    wait_for_stop(stop);
+    if (throws) throw_number(input);
+    return input;
+  };
+  const TestThread batch([&] {
+    EXPECT_THROW(run_pool({1, 2, 3, 4, 5, 6, 7}, 2, process, source.get_token()), Cancelled);
+  });
+  pass_time(kAges);
+  source.request_stop();
+  settle();
+  EXPECT_TRUE(batch.done());
+  EXPECT_LE(started.count(), 4) << "After a stop each worker starts at most one more input.";
+}
+
+SCHEDULED_TEST(RunPool, BatchesAreIndependent) {
+  const std::stop_source source;
+  const TestThread cancelled_batch([&] {
+    const auto stop_it = [&](int, const stop_token&) { return source.request_stop() ? 1 : 0; };
+    EXPECT_THROW(run_pool({1, 2}, 1, stop_it, source.get_token()), Cancelled);
+  });
+  const auto nested = [](int input, const stop_token&) {
+    return run_pool({input, 0}, 2, times_ten).at(0);
+  };
+  EXPECT_EQ(run_pool({1, 2}, 2, nested), Numbers({10, 20}));
+}
+
+SCHEDULED_TEST(RunPool, RejectsALimitOfZero) {
+  EXPECT_THROW(run_pool({1}, 0, times_ten), std::invalid_argument);
+  EXPECT_THROW(run_pool({}, 0, times_ten), std::invalid_argument);
+  EXPECT_THROW(run_pool({}, 0, times_ten, stopped_token()), std::invalid_argument);
+  EXPECT_THROW(run_pool({1}, 0, times_ten, stopped_token()), std::invalid_argument);
+}
+
+SCHEDULED_TEST(RunPool, SurvivesAFailedStart) {
+  expect_failed_start_is_clean(3, [] { run_pool({1, 2, 3, 4, 5}, 3, times_ten); });
+}

@@ -1,0 +1,39 @@
+// Jobs and expectations that the tests of workers, supervisors and pools share.
+#pragma once
+
+#include "stage3/worker_api.hpp"
+#include "support/testing.hpp"
+
+namespace support {
+
+// Ids are neither in order nor equal to payloads, so that neither can stand in for the other.
+inline std::size_t id_of(int number) { return 100 - static_cast<std::size_t>(number); }
+inline api::Job job(int number) { return {id_of(number), number}; }
+
+inline int times_ten(int payload, const std::stop_token& /*stop*/) { return payload * 10; }
+
+// The number of the job that a result belongs to, once the result is seen to fit that job.
+inline int checked_number(const api::Result& result) {
+  const int number = 100 - static_cast<int>(result.job_id);
+  EXPECT_TRUE(result.output.has_value() != static_cast<bool>(result.error))
+      << "A result has either an output or an error.";
+  if (result.error) {
+    EXPECT_EQ(number_thrown(result.error), number) << "The error must be what its job threw.";
+  } else {
+    EXPECT_EQ(result.output, number * 10) << "A result must carry its own job's id and output.";
+  }
+  return number;
+}
+
+// Reads until the channel closes. Returns the jobs' numbers, sorted.
+inline Numbers read_all(api::Results&& results) {
+  Log numbers;
+  for (const api::Result& result : results) numbers.add(checked_number(result));
+  return numbers.sorted();
+}
+
+inline void fill(api::Jobs& jobs, int count) {
+  for (int number = 1; number <= count; ++number) jobs.send(job(number));
+}
+
+}  // namespace support

@@ -1,0 +1,211 @@
+#include "stage3/jobs.hpp"
+#include "stage4/pool_api.hpp"
+
+using namespace api;
+using namespace support;
+using std::stop_token;
+
+// Step 3: submit and shut down
+
+SCHEDULED_TEST(Pool, EachAcceptedJobGivesOneResult) {
+  Pool pool(any_of("workers", {1, 2}), [](int payload, const stop_token&) {
+    if (payload == 1 || payload == 2) throw_number(payload);
+    return payload * 10;
+  });
+  const TestThread submitter([&] {
+    for (const int number : {1, 2, 3}) EXPECT_EQ(pool.submit(job(number)), Status::ok);
+    pool.shutdown();
+  });
+  EXPECT_EQ(read_all(pool.results()), Numbers({1, 2, 3}));
+}
+
+SCHEDULED_TEST(Pool, SubmitWaitsForAWorker) {
+  const int workers = any_of("workers", {1, 2, 4});
+  Gauge running;
+  Gate gate;
+  Pool pool(workers, [&](int payload, const stop_token&) {
+    const Gauge::Inside inside(running);
+    gate.wait();
+    return payload * 10;
+  });
+  pass_time(kAges);
+  for (int number = 1; number <= workers; ++number) pool.submit(job(number));
+  const TestThread submitter([&] {
+    EXPECT_EQ(pool.submit(job(9)), Status::ok);
+    pool.shutdown();
+  });
+  pass_time(kAges);
+  EXPECT_EQ(running.now(), workers);
+  EXPECT_FALSE(submitter.done()) << "There is no queue: submit waits until a worker is free.";
+  gate.open();
+  read_all(pool.results());
+  EXPECT_EQ(running.peak(), workers);
+  EXPECT_LE(threads_started(), workers + 1U) << "Only one thread may supervise.";
+}
+
+SCHEDULED_TEST(Pool, ShutdownLetsAcceptedJobsFinish) {
+  Gate gate;
+  Pool pool(1, [&](int payload, const stop_token& stop) {
+    gate.wait();
+    EXPECT_FALSE(stop.stop_requested()) << "A shutdown does not cancel accepted jobs.";
+    return payload * 10;
+  });
+  pool.submit(job(1));
+  auto waiting = in_background([&] { return pool.submit(job(2)); });
+  if (maybe("lets the second submit fall asleep")) settle();
+  pool.shutdown();
+  EXPECT_EQ(waiting.get(), Status::closed);
+  EXPECT_EQ(pool.submit(job(3)), Status::closed);
+  pass_time(kAges);
+  gate.open();
+  EXPECT_EQ(read_all(pool.results()), Numbers({1}));
+}
+
+SCHEDULED_TEST(Pool, EveryShutdownReturnsClosed) {
+  std::function<void()> shut_down;
+  Pool pool(2, [&](int payload, const stop_token&) {
+    shut_down();
+    return payload * 10;
+  });
+  shut_down = [&] {
+    pool.shutdown();
+    EXPECT_EQ(pool.submit(job(2)), Status::closed) << "This holds after any shutdown call.";
+  };
+  if (maybe("also shuts down from a job")) pool.submit(job(1));
+  const TestThread first(shut_down);
+  const TestThread second(shut_down);
+  read_all(pool.results());
+}
+
+// Step 4: cancel and destroy
+
+SCHEDULED_TEST(Pool, AfterACancelNothingIsAccepted) {
+  const std::stop_source parent;
+  const int way = any_of("the way (1 cancel, 2 parent, 3 parent beforehand)", {1, 2, 3});
+  if (way == 3) parent.request_stop();
+  Pool pool(2, times_ten, parent.get_token());
+  if (maybe("lets the workers fall asleep")) settle();
+  if (way == 1) pool.cancel();
+  if (way == 2) parent.request_stop();
+  EXPECT_EQ(pool.submit(job(1)), Status::cancelled);
+  EXPECT_EQ(read_all(pool.results()), Numbers());
+  EXPECT_EQ(pool.submit(job(2)), Status::cancelled);
+  pool.shutdown();
+  EXPECT_EQ(pool.submit(job(3)), Status::closed);
+}
+
+SCHEDULED_TEST(Pool, EveryCancelReturnsCancelled) {
+  const std::stop_source parent;
+  Pool pool(1, times_ten, parent.get_token());
+  const auto cancel = [&] {
+    pool.cancel();
+    EXPECT_EQ(pool.submit(job(1)), Status::cancelled) << "This holds after any cancel call.";
+  };
+  if (maybe("lets the worker fall asleep")) settle();
+  const TestThread first(cancel);
+  if (maybe("stops the parent meanwhile")) {
+    parent.request_stop();
+    EXPECT_EQ(pool.submit(job(2)), Status::cancelled);
+  } else {
+    cancel();
+  }
+}
+
+SCHEDULED_TEST(Pool, ACancelReleasesEveryone) {
+  const std::stop_source parent;
+  const Process process = [](int payload, const stop_token& stop) {
+    if (payload == 1) wait_for_stop(stop);
+    return payload * 10;
+  };
+  Pool pool(2, process, parent.get_token());
+  pool.submit(job(1));
+  pool.submit(job(2));
+  auto waiting = in_background([&] { return pool.submit(job(3)); });
+  if (maybe("lets everyone fall asleep")) settle();
+  if (maybe("shuts down first")) pool.shutdown();
+  maybe("stops the parent") ? static_cast<void>(parent.request_stop()) : pool.cancel();
+  settle();
+  EXPECT_TRUE(waiting.done()) << "A cancel releases a waiting submit.";
+  EXPECT_EQ(read_all(pool.results()), Numbers()) << "The workers leave without a reader.";
+}
+
+SCHEDULED_TEST(Pool, AStopCallbackMayCallThePool) {
+  std::function<void()> call_pool;
+  Gate gate;
+  Counter registered;
+  Pool pool(1, [&](int payload, const stop_token& stop) {
+    const std::stop_callback callback(stop, [&] { call_pool(); });
+    registered.add();
+    gate.wait();
+    return payload * 10;
+  });
+  const int call = any_of("the callback's call (1 cancel, 2 shutdown, 3 submit)", {1, 2, 3});
+  call_pool = [&] {
+    if (call == 1) pool.cancel();
+    if (call == 2) pool.shutdown();
+    if (call == 3) pool.shutdown(), pool.submit(job(2));
+  };
+  pool.submit(job(1));
+  registered.wait_for(1);
+  pool.cancel();
+  gate.open();
+  read_all(pool.results());
+}
+
+SCHEDULED_TEST(Pool, DestructorCancelsAndJoins) {
+  const int parcels_before = live_parcels();
+  const std::stop_source parent;
+  Gauge running;
+  {
+    std::function<void()> call_pool;
+    const Process process = [&](int payload, const stop_token& stop) {
+      const Gauge::Inside inside(running);
+      if (payload == 1) wait_for_stop(stop), pass_time(kAges), call_pool();
+      if (payload == 3) call_pool();
+      return payload * 10;
+    };
+    Pool pool(3, process, parent.get_token());
+    // Jobs may still call their pool while it is being destroyed.
+    call_pool = [&] { pool.submit(job(4)), pool.shutdown(), pool.cancel(); };
+    for (const int number : {1, 2, 3}) pool.submit(job(number));
+    if (maybe("lets the workers fall asleep")) settle();
+  }
+  EXPECT_EQ(running.now(), 0);
+  EXPECT_EQ(threads_unjoined(), 0U);
+  EXPECT_EQ(live_parcels() - parcels_before, 0) << "Dropped jobs and results must be destroyed.";
+  parent.request_stop();
+}
+
+SCHEDULED_TEST(Pool, PoolsAreIndependent) {
+  const std::stop_source parent;
+  const Process process = [&](int payload, const stop_token& stop) {
+    {
+      Pool inner(1, times_ten, parent.get_token());
+      EXPECT_EQ(inner.submit(job(5)), Status::ok);
+      inner.shutdown();
+      EXPECT_EQ(read_all(inner.results()), Numbers({5}));
+      inner.cancel();
+    }
+    EXPECT_FALSE(stop.stop_requested()) << "Ending one pool must not affect another.";
+    return payload * 10;
+  };
+  Pool outer(1, process, parent.get_token());
+  const TestThread submitter([&] {
+    for (const int number : {1, 2}) EXPECT_EQ(outer.submit(job(number)), Status::ok);
+    outer.shutdown();
+  });
+  EXPECT_EQ(read_all(outer.results()), Numbers({1, 2}));
+}
+
+// Step 5: when a thread cannot start
+
+SCHEDULED_TEST(Pool, RejectsZeroWorkers) {
+  EXPECT_THROW(Pool(0, times_ten), std::invalid_argument);
+  EXPECT_THROW(Pool(0, times_ten, stopped_token()), std::invalid_argument);
+}
+
+SCHEDULED_TEST(Pool, SurvivesAFailedStart) {
+  const std::stop_source parent;
+  expect_failed_start_is_clean(4, [&] { const Pool pool(3, times_ten, parent.get_token()); });
+  parent.request_stop();
+}

@@ -1,0 +1,111 @@
+// Joins GoogleTest to the explorer.
+#include "support/testing.hpp"
+
+#include <sstream>
+
+#include "explorer/engine/thread.hpp"
+#include "explorer/search/serve.hpp"
+
+namespace workerpool {
+
+void PrintTo(Status status, std::ostream* out) {
+  *out << (status == Status::ok ? "ok" : status == Status::closed ? "closed" : "cancelled");
+}
+
+void PrintTo(Cause cause, std::ostream* out) {
+  *out << (cause == Cause::none        ? "none"
+           : cause == Cause::cancelled ? "cancelled"
+                                       : "deadline_exceeded");
+}
+
+}  // namespace workerpool
+
+namespace support {
+namespace {
+
+constexpr explorer::Budget kBudget{.schedules = 200, .on_real_threads = 3, .steps = 200 * 2000};
+
+void (*test_body)() = nullptr;
+
+// EXPECT_EQ(actual, expected) and EXPECT_TRUE print small tables. A sentence reads better.
+std::string as_sentence(const std::string& summary) {
+  std::vector<std::string> lines;
+  std::istringstream text(summary);
+  for (std::string line; std::getline(text >> std::ws, line);) lines.push_back(line);
+  auto line = lines.begin();
+  const auto take = [&](const std::string& prefix) -> std::optional<std::string> {
+    if (line == lines.end() || !line->starts_with(prefix)) return std::nullopt;
+    return (line++)->substr(prefix.size());
+  };
+
+  std::string sentence;
+  if (take("Expected equality of these values:")) {
+    const std::string subject = take("").value_or("");
+    const std::string actual = take("Which is: ").value_or(subject);
+    const std::string expectation = take("").value_or("");
+    const std::string expected = take("Which is: ").value_or(expectation);
+    sentence = "`" + subject + "` is " + actual + ", but should be " + expected + ".";
+  } else if (const auto subject = take("Value of: ")) {
+    sentence = "`" + *subject + "` is " + take("Actual: ").value_or("") + ".";
+    take("Expected: ");
+  }
+  for (; line != lines.end(); ++line) sentence += (sentence.empty() ? "" : " ") + *line;
+  return sentence;
+}
+
+class EndScheduleOnFailure final : public testing::EmptyTestEventListener {
+  void OnTestPartResult(const testing::TestPartResult& result) override {
+    if (explorer::current == nullptr || !result.failed()) return;
+    const explorer::Unobserved builds_text;
+    explorer::fail(explorer::Fault::assertion, as_sentence(result.summary()).c_str());
+  }
+};
+
+}  // namespace
+
+void explore(void (*body)()) {
+  test_body = body;
+  const explorer::Outcome outcome =
+      explorer::serve_request({.body = [] { run_guarded(test_body); }}, kBudget);
+  EXPECT_TRUE(outcome.fault == explorer::Fault::none)
+      << "Schedule " << outcome.schedules << ": " << outcome.message.view();
+}
+
+int number_thrown(const std::exception_ptr& error) {
+  try {
+    if (error) std::rethrow_exception(error);
+  } catch (const Oddity& oddity) {
+    return oddity.number;
+  } catch (const std::runtime_error& ordinary) {
+    if (const int number = std::atoi(ordinary.what()); number % 2 == 0) return number;
+  } catch (...) {
+    return -1;
+  }
+  return -1;
+}
+
+void throw_number(int number) {
+  if (number % 2 != 0) throw Oddity{number};
+  throw std::runtime_error(std::to_string(number));
+}
+
+void expect_failed_start_is_clean(int starts, const std::function<void()>& work) {
+  explorer::fail_thread_start(explorer::draw(starts), maybe("fails every later start too"));
+  bool threw_system_error = false;
+  try {
+    work();
+  } catch (const std::system_error&) {
+    threw_system_error = true;
+  }
+  const bool a_start_failed = explorer::restore_thread_starts();
+  EXPECT_EQ(threw_system_error, a_start_failed) << "A failed start must reach the caller.";
+  EXPECT_EQ(threads_unjoined(), 0U) << "The threads that did start must be joined first.";
+}
+
+}  // namespace support
+
+int main(int argc, char** argv) {
+  testing::InitGoogleTest(&argc, argv);
+  testing::UnitTest::GetInstance()->listeners().Append(new support::EndScheduleOnFailure);
+  return RUN_ALL_TESTS();
+}

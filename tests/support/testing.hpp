@@ -1,0 +1,76 @@
+// Everything that a stage's tests are written with. It is precompiled.
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <chrono>
+#include <exception>
+#include <functional>
+#include <optional>
+#include <ostream>
+#include <stdexcept>
+#include <stop_token>
+#include <string>
+#include <system_error>
+#include <vector>
+
+#include "explorer/explorer.hpp"
+#include "support/background.hpp"
+#include "support/parcel.hpp"
+#include "support/probes.hpp"
+#include "types.hpp"
+
+// A GoogleTest test whose body runs under many schedules. The first failed expectation ends it.
+#define SCHEDULED_TEST(Suite, Name)                         \
+  static void Suite##_##Name();                             \
+  TEST(Suite, Name) { ::support::explore(Suite##_##Name); } \
+  static void Suite##_##Name()
+
+namespace workerpool {
+
+void PrintTo(Status status, std::ostream* out);
+void PrintTo(Cause cause, std::ostream* out);
+
+}  // namespace workerpool
+
+namespace support {
+
+using namespace std::chrono_literals;
+using explorer::pass_time;
+using explorer::settle;
+using explorer::threads_started;
+using explorer::threads_unjoined;
+using workerpool::Cause;
+using workerpool::Status;
+using Numbers = std::vector<int>;
+
+// Long enough to show polling, and any wait that gives up after a while.
+inline constexpr auto kAges = 24h * 60;
+
+void explore(void (*body)());
+
+// Thrown by jobs. It is no std::exception, since jobs may throw anything.
+struct Oddity {
+  int number;
+};
+
+// The number in an Oddity or in a runtime_error's text; -1 for anything else.
+int number_thrown(const std::exception_ptr& error);
+[[noreturn]] void throw_number(int number);  // an Oddity if the number is odd
+
+inline void wait_for_stop(const std::stop_token& stop) {
+  Gate stopped;
+  const std::stop_callback open(stop, [&] { stopped.open(); });
+  stopped.wait();
+}
+
+inline std::stop_token stopped_token() {
+  const std::stop_source source;
+  source.request_stop();
+  return source.get_token();
+}
+
+// G5: lets one of the first `starts` thread starts in `work` fail, a different one each time.
+void expect_failed_start_is_clean(int starts, const std::function<void()>& work);
+
+}  // namespace support

@@ -1,0 +1,125 @@
+// `make replay`. A search repeats exactly, so nothing is stored but what was asked for: the failure
+// is found again in the code as it is now, and can never be a stale one.
+#include <csignal>
+#include <iomanip>
+
+#include "grader/progress.hpp"
+#include "grader/report/json.hpp"
+#include "grader/text.hpp"
+#include "tools/check/commands.hpp"
+
+namespace check_tool {
+
+using namespace grader;
+
+namespace {
+
+constexpr const char* kLastFailure = "build/last-failure";
+constexpr const char* kTimeline = "build/timeline.html";
+
+Options recall_failure(Options options) {
+  std::ifstream file(kLastFailure);
+  file >> std::quoted(options.only) >> std::quoted(options.from) >> std::quoted(options.file) >>
+      std::quoted(options.arguments) >> options.seed >> options.schedules >> options.borrow >>
+      options.races;
+  if (!file) {
+    throw Error(
+        "Nothing has failed yet. Run a check first, or name what to replay:\n"
+        "  make replay ONLY=channel\n  make replay FILE=prog.cpp");
+  }
+  return options;
+}
+
+int debug(Session& session, Command command) {
+  if (!find_program({"gdb"})) throw Error("GDB=1 needs gdb: sudo apt install gdb");
+  print("gdb stops at the failure. Try: bt, info threads, thread 2, up, print, quit.\n");
+  command.arguments =
+      Strings{"gdb", "-q",  "-ex",   "set print thread-events off", "-ex", "break explorer_failure",
+              "-ex", "run", "--args"} +
+      command.arguments;
+  command.shares_terminal = true;
+  std::signal(SIGINT, [](int) {});  // Ctrl-C is for gdb
+  return session.runner.run(command).status;
+}
+
+int show_raw_report(Session& session, Command command) {
+  command.environment["TSAN_OPTIONS"] =
+      "symbolize=1 external_symbolizer_path='" + session.workshop.toolchain().symbolizer() + "'";
+  const std::string output = session.runner.run(command).output;
+  const std::size_t report = output.find("WARNING: ThreadSanitizer");
+  print(report != std::string::npos ? printable(output.substr(report))
+                                    : "ThreadSanitizer has nothing to say about this failure.\n");
+  return kPassed;
+}
+
+int replay_trial(Session& session, const Trial& trial, const std::string& title) {
+  show_progress("Finding the failure again");
+  const Verdict verdict = run_trial(session.workshop, trial, Explain::yes);
+  if (!verdict.failure) {
+    print("It does not fail any more, so there is nothing to replay.\n");
+    return kPassed;
+  }
+  const bool replayable = !verdict.story_file.empty();
+  if (replayable && session.options.gdb) {
+    return debug(session, replay_command(trial, verdict.story_file));
+  }
+  if (replayable && session.options.raw) {
+    return show_raw_report(session, replay_command(trial, verdict.story_file));
+  }
+  const Palette palette = Palette::for_standard_output();
+  print(fmt::format("{}  {}\n\n{}\n", palette.red("FAIL"), title,
+                    failure_text(*verdict.failure, palette, Length::whole)));
+  print(replayable ? "  Replayed on real threads. To stop there in a debugger, add GDB=1\n"
+                   : "  This failure cannot be replayed alone on real threads.\n");
+  if (verdict.failure->narrative.threads.empty()) return kPassed;
+  write_file(kTimeline, timeline_html(title, *verdict.failure));
+  print(fmt::format("  Step through it in a browser:  {}\n", kTimeline));
+  return kPassed;
+}
+
+int nothing_ran(const Failure& failure) {
+  print("There is no schedule to replay.\n" +
+        failure_text(failure, Palette::for_standard_output(), Length::brief));
+  return kFailed;
+}
+
+}  // namespace
+
+void remember_failure(const Options& options) {
+  std::ostringstream text;
+  text << std::quoted(options.only) << std::quoted(options.from) << std::quoted(options.file)
+       << std::quoted(options.arguments) << ' ' << options.seed << ' ' << options.schedules << ' '
+       << options.borrow << ' ' << options.races << '\n';
+  write_file(kLastFailure, text.str());
+}
+
+int replay(Options chosen) {
+  const bool is_named = !chosen.only.empty() || !chosen.file.empty();
+  Session session(is_named ? std::move(chosen) : recall_failure(std::move(chosen)));
+  const Options& options = session.options;
+  const DebugInfo debug_info = options.gdb ? DebugInfo::variables : DebugInfo::lines;
+  fs::remove(kTimeline);
+
+  if (!options.file.empty()) {
+    const auto executable = build_program(session.workshop, options.file, session.submission(),
+                                          Profile::explored_program, debug_info);
+    if (executable->failure) return nothing_ran(*executable->failure);
+    return replay_trial(session, exploration_of(*executable, options), printable(options.file));
+  }
+
+  const Parts parts = session.submission().parts_for(session.course.exercise(options.only));
+  const auto results = session.checker.check_exercise(parts, session.check_options());
+  const TestResult* failed = first_failure_in(results);
+  if (failed == nullptr) {
+    print(parts.front().exercise->name + " passes every test, so there is nothing to replay.\n");
+    return kPassed;
+  }
+  const Failure& failure = *failed->failure;
+  if (failure.kind == Kind::todo || failure.kind == Kind::compile_error)
+    return nothing_ran(failure);
+  const auto executable = build_tests(session.workshop, parts, debug_info);
+  return replay_trial(session, trial_of(*executable, *failed->test, failure.seed),
+                      title_of(*failed));
+}
+
+}  // namespace check_tool
