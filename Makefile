@@ -36,7 +36,8 @@ CXX := clang++
 endif
 export CXX HELP
 # Paths reach the tools as typed, dollar signs included.
-$(foreach name,FROM JSON FILE ARGS,$(eval override $(name) := $$(value $(name)))$(eval export $(name)))
+as_typed = $(foreach name,$(1),$(eval override $(name) := $$(value $(name)))$(eval export $(name)))
+$(call as_typed,FROM JSON FILE ARGS)
 
 BIN := build/$(notdir $(CXX))
 # Builds a tool if need be, one make at a time, and names it.
@@ -46,8 +47,12 @@ tool = mkdir -p build && MAKEFLAGS= flock build/lock make -rs -j$(or $(JOBS),$$(
 help:
 	@echo "$$HELP"
 
+# Each further tool brings its targets, its lines of HELP, and its TEST_PACKAGES.
+TEST_PACKAGES := patch gdb
+include $(sort $(wildcard tests/tools/*/targets.mk))
+
 packages:
-	@sh tests/tools/packages.sh install $(if $(filter test%,$(MAKECMDGOALS)),patch gdb)
+	@sh tests/tools/packages.sh install $(if $(filter test%,$(MAKECMDGOALS)),$(TEST_PACKAGES))
 
 start: packages
 	@$(call tool,check) start

@@ -42,6 +42,16 @@ void fail_thread_start(std::size_t successes, bool lasting);
 // Ends that, and tells whether any start failed.
 bool restore_thread_starts();
 
+// What the schedule has cost so far, in events that are slow on a real machine. The test's own
+// waits (settle, pass_time, await) and spurious wake-ups are not counted.
+struct Costs {
+  std::uint64_t locks = 0;
+  std::uint64_t sleeps = 0;    // on a condition variable, an atomic or a semaphore
+  std::uint64_t wakeups = 0;   // of such sleepers
+  std::uint64_t notifies = 0;  // whether or not anybody was woken
+};
+Costs costs();
+
 // True only in the rerun that records a failure's story, so that notes cost nothing elsewhere.
 bool tracing();
 void note(const char* text);

@@ -5,9 +5,9 @@
 OUT := build/$(notdir $(CXX))
 FLAGS := -std=c++20 -pthread -Wall -Wextra -Wno-missing-field-initializers -Itests -Ilessons/given \
          -DTOML_HEADER_ONLY=0 -DTOML_SHARED_LIB=1
-SOURCES := $(wildcard tests/tools/$(TOOL)/*.cpp tests/grader/*/*.cpp tests/grader/*.cpp)
+SOURCES := $(wildcard tests/tools/$(TOOL)/*.cpp tests/tools/shared/*.cpp tests/grader/*/*.cpp tests/grader/*.cpp)
 # The slowest first, so that no core idles at the end.
-SLOW := %/main.cpp %/json.cpp
+SLOW := %/command_line.cpp %/json.cpp
 OBJECTS := $(patsubst tests/%.cpp,$(OUT)/tools/%.o,$(filter $(SLOW),$(SOURCES)) $(filter-out $(SLOW),$(SOURCES)))
 LIBRARIES := -lfmt -ltomlplusplus $(file <tests/tools/$(TOOL)/libraries)
 # The header holds absolute paths and the compiler's version, so either changing starts afresh.

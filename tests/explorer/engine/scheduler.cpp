@@ -24,7 +24,14 @@ constexpr std::uint32_t kMostIdleWakeups = 2 * kLongestBackOff;
 
 std::uint32_t effort = 0;
 std::uint32_t effort_at_last_block = 0;
+Costs costs_so_far;
 std::array<Thread*, kMaxThreads> selection;
+
+bool is_sleep(Op op) { return op == Op::wait || op == Op::park || op == Op::acquire; }
+
+bool is_notify(Op op) {
+  return op == Op::notify_one || op == Op::notify_all || op == Op::unpark || op == Op::release;
+}
 
 template <class Predicate>
 Threads select(Predicate wanted) {
@@ -105,6 +112,8 @@ void reschedule(Thread& self) {
 void yield_before(Op op, const void* object, const int* needs_mutex) {
   Thread& self = *current;
   if (self.unobserved > 0) return;
+  costs_so_far.locks += op == Op::lock ? 1 : 0;
+  costs_so_far.notifies += is_notify(op) ? 1 : 0;
   self.op = op;
   self.object = object;
   self.needs_mutex = needs_mutex;
@@ -126,6 +135,7 @@ Wake block(const Wait& wait, const int* needs_mutex) {
   } else {
     self.state = Thread::State::blocked;
     effort_at_last_block = effort;
+    costs_so_far.sleeps += is_sleep(self.op) ? 1 : 0;
   }
   if (setup.traced) locate(self);
   reschedule(self);
@@ -136,7 +146,9 @@ Wake block(const Wait& wait, const int* needs_mutex) {
 void wake(Thread& thread, Wake reason) {
   thread.state = Thread::State::ready;
   thread.wake = reason;
-  if (reason == Wake::notified) thread.idle_wakeups = 0;
+  if (reason != Wake::notified) return;
+  thread.idle_wakeups = 0;
+  costs_so_far.wakeups += is_sleep(thread.op) ? 1 : 0;
 }
 
 ThreadIndex wake_one(const void* object) {
@@ -164,7 +176,10 @@ void mark_progress() {
   for (Thread& thread : all_threads()) thread.idle_wakeups = 0;
 }
 
+Costs costs() { return costs_so_far; }
+
 void reset_scheduler() {
+  costs_so_far = {};
   effort = 0;
   effort_at_last_block = 0;
   accesses_until_switch = kAccessesPerSlice;

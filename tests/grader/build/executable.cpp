@@ -133,7 +133,7 @@ std::unique_ptr<Executable> build_tests(Workshop& workshop, const Parts& parts,
 
 std::unique_ptr<Executable> build_program(Workshop& workshop, const fs::path& file,
                                           const Submission& submission, Profile profile,
-                                          DebugInfo debug_info) {
+                                          DebugInfo debug_info, const Strings& libraries) {
   if (!fs::is_regular_file(file)) throw Error("There is no file {}.", file.string());
   if (fs::file_size(file) > kLargestProgram) throw Error("{} is larger than 16 MB.", file.string());
   const std::string text = read_text(file);
@@ -151,7 +151,7 @@ std::unique_ptr<Executable> build_program(Workshop& workshop, const fs::path& fi
                    lenient_flags(is_c) + Strings{"-idirafter", fs::absolute(file).parent_path()},
                    debug_info);
   if (profile != Profile::explored_program) {
-    return assembly.link(workshop.objects(program_sources(profile)), {});
+    return assembly.link(workshop.objects(program_sources(profile)), libraries);
   }
   if (!executable.failure) {
     executable.failure = find_uncontrolled_call(workshop.runner(), assembly.object());

@@ -30,6 +30,7 @@ std::unique_ptr<Executable> build_tests(Workshop& workshop, const Parts& parts,
 // A single C or C++ file with a main. It may include the submission's exercises.
 std::unique_ptr<Executable> build_program(Workshop& workshop, const fs::path& file,
                                           const Submission& submission, Profile profile,
-                                          DebugInfo debug_info = DebugInfo::lines);
+                                          DebugInfo debug_info = DebugInfo::lines,
+                                          const Strings& libraries = {});
 
 }  // namespace grader

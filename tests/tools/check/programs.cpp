@@ -1,12 +1,9 @@
 // `make demo-stageN`, `make run` and `make explore`: whole programs.
-#include <csignal>
-#include <iomanip>
-
 #include "grader/progress.hpp"
 #include "grader/text.hpp"
 #include "tools/check/commands.hpp"
 
-namespace check_tool {
+namespace tools {
 
 using namespace grader;
 
@@ -17,33 +14,6 @@ constexpr unsigned kDemoSeconds = 60;
 const std::string& required_file(const Options& options, std::string_view target) {
   if (options.file.empty()) throw Error("Name a program: make {} FILE=prog.cpp", target);
   return options.file;
-}
-
-// Separated by spaces; double quotes keep one together.
-Strings arguments_of(const Options& options) {
-  Strings arguments;
-  std::istringstream text(options.arguments);
-  for (std::string argument; text >> std::quoted(argument);) arguments.push_back(argument);
-  return arguments;
-}
-
-int run_on_terminal(Session& session, const Executable& executable, unsigned wall_seconds) {
-  if (executable.failure) {
-    print(failure_text(*executable.failure, Palette::for_standard_output(), Length::brief));
-    return kFailed;
-  }
-  clear_progress();
-  const std::string sanitizer = "atexit_sleep_ms=0 external_symbolizer_path='" +
-                                session.workshop.toolchain().symbolizer() + "'";
-  const Completed completed =
-      session.runner.run({.arguments = Strings{executable.path()} + arguments_of(session.options),
-                          .environment = {{"TSAN_OPTIONS", sanitizer}},
-                          .shares_terminal = true,
-                          .wall_seconds = wall_seconds});
-  if (completed.status == 128 + SIGALRM) {
-    print(fmt::format("\nStopped after {} seconds: something hangs.\n", wall_seconds));
-  }
-  return completed.status;
 }
 
 std::string pass_text(const explorer::Outcome& outcome) {
@@ -62,11 +32,8 @@ std::string pass_text(const explorer::Outcome& outcome) {
 
 int demo(Session& session) {
   const Stage& stage = session.course.stage(session.options.stage);
-  const Submission submission = session.options.from.empty()
-                                    ? Submission(session.course, "exercises", Borrowing::everything)
-                                    : session.submission();
   const auto executable = build_program(session.workshop, stage.lesson().parent_path() / "demo.cpp",
-                                        submission, Profile::plain_program);
+                                        session.showcase(), Profile::plain_program);
   return run_on_terminal(session, *executable, kDemoSeconds);
 }
 
@@ -117,4 +84,4 @@ int explore(Session& session) {
   return kFailed;
 }
 
-}  // namespace check_tool
+}  // namespace tools

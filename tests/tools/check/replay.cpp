@@ -1,34 +1,19 @@
 // `make replay`. A search repeats exactly, so nothing is stored but what was asked for: the failure
 // is found again in the code as it is now, and can never be a stale one.
 #include <csignal>
-#include <iomanip>
 
 #include "grader/progress.hpp"
 #include "grader/report/json.hpp"
 #include "grader/text.hpp"
 #include "tools/check/commands.hpp"
 
-namespace check_tool {
+namespace tools {
 
 using namespace grader;
 
 namespace {
 
-constexpr const char* kLastFailure = "build/last-failure";
 constexpr const char* kTimeline = "build/timeline.html";
-
-Options recall_failure(Options options) {
-  std::ifstream file(kLastFailure);
-  file >> std::quoted(options.only) >> std::quoted(options.from) >> std::quoted(options.file) >>
-      std::quoted(options.arguments) >> options.seed >> options.schedules >> options.borrow >>
-      options.races;
-  if (!file) {
-    throw Error(
-        "Nothing has failed yet. Run a check first, or name what to replay:\n"
-        "  make replay ONLY=channel\n  make replay FILE=prog.cpp");
-  }
-  return options;
-}
 
 int debug(Session& session, Command command) {
   if (!find_program({"gdb"})) throw Error("GDB=1 needs gdb: sudo apt install gdb");
@@ -85,17 +70,10 @@ int nothing_ran(const Failure& failure) {
 
 }  // namespace
 
-void remember_failure(const Options& options) {
-  std::ostringstream text;
-  text << std::quoted(options.only) << std::quoted(options.from) << std::quoted(options.file)
-       << std::quoted(options.arguments) << ' ' << options.seed << ' ' << options.schedules << ' '
-       << options.borrow << ' ' << options.races << '\n';
-  write_file(kLastFailure, text.str());
-}
-
-int replay(Options chosen) {
+int replay(Session& asked) {
+  const Options& chosen = asked.options;
   const bool is_named = !chosen.only.empty() || !chosen.file.empty();
-  Session session(is_named ? std::move(chosen) : recall_failure(std::move(chosen)));
+  Session session(is_named ? chosen : recall_failure(chosen));
   const Options& options = session.options;
   const DebugInfo debug_info = options.gdb ? DebugInfo::variables : DebugInfo::lines;
   fs::remove(kTimeline);
@@ -122,4 +100,4 @@ int replay(Options chosen) {
                       title_of(*failed));
 }
 
-}  // namespace check_tool
+}  // namespace tools

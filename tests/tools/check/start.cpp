@@ -4,7 +4,7 @@
 #include "grader/text.hpp"
 #include "tools/check/commands.hpp"
 
-namespace check_tool {
+namespace tools {
 
 using namespace grader;
 
@@ -82,4 +82,4 @@ int start(Session& session) {
   return kPassed;
 }
 
-}  // namespace check_tool
+}  // namespace tools
