@@ -24,6 +24,8 @@ std::uint32_t draw(std::uint32_t bound);
 
 // A place where another thread may run.
 void allow_switch();
+// The same, and the others most likely run until they block.
+void dawdle();
 
 // Holds this thread until `signal(event)`.
 void await(const void* event);

@@ -83,6 +83,7 @@ enum class Op : std::uint8_t {
   throws,
   yield,
   compute,  // a long stretch without synchronisation
+  dawdle,   // a test makes this thread slow
   sleep,
   resume,
   settle,

@@ -94,7 +94,7 @@ fs::path Checker::memory_of(const Parts& parts, const std::vector<const Test*>& 
                                 fs::last_write_time("/proc/self/exe").time_since_epoch().count());
   for (const Part& part : parts) key += fingerprint(part.path) + fingerprint(part.text);
   for (const Test* test : tests)
-    key += fmt::format("{} {} {}", test->name, test->rule, test->schedules);
+    key += fmt::format("{} {} {} {}", test->name, test->rule, test->schedules, test->required);
   key += workshop_.key_of({exercise.adapter(), Profile::exercise});
   for (const Source& source : test_sources(exercise)) key += workshop_.key_of(source);
   for (const fs::path& given : files_in("lessons/given", ".hpp")) key += read_file(given);

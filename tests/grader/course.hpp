@@ -12,7 +12,8 @@ struct Test {
   std::string exercise;
   int points = 0;
   std::uint32_t schedules = 0;
-  std::size_t step = 0;  // index into the stage's
+  bool required = false;  // if it fails, its exercise earns nothing
+  std::size_t step = 0;   // index into the stage's
 };
 
 struct Step {

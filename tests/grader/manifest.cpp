@@ -45,6 +45,7 @@ void read_step(const toml::table& table, Stage& stage) {
                            .exercise = (*test)["exercise"].value_or(usual_exercise),
                            .points = required<int>(*test, "points"),
                            .schedules = (*test)["schedules"].value_or(kUsualSchedules),
+                           .required = (*test)["required"].value_or(false),
                            .step = stage.steps.size()});
     const auto is_tested = [&](const Exercise& e) { return e.name == stage.tests.back().exercise; };
     if (std::none_of(stage.exercises.begin(), stage.exercises.end(), is_tested)) {

@@ -38,6 +38,19 @@ std::string rule_broken(const Failure& failure, const Test& test) {
   return failure.kind == Kind::busy_wait ? "G3" : test.rule;
 }
 
+void enforce_required_tests(std::vector<TestResult>& results) {
+  const auto fails_required = [](const TestResult& r) { return r.test->required && r.failure; };
+  const auto broken = std::find_if(results.begin(), results.end(), fails_required);
+  if (broken == results.end()) return;
+  for (TestResult& result : results) {
+    if (result.failure || result.test->required) continue;
+    result.failure = {
+        .kind = broken->failure->kind,
+        .rule = broken->failure->rule,
+        .message = fmt::format("This counts only once \"{}\" passes.", broken->test->title)};
+  }
+}
+
 }  // namespace
 
 TestRun run_tests(Workshop& workshop, const Executable& executable,
@@ -87,6 +100,7 @@ TestRun run_tests(Workshop& workshop, const Executable& executable,
   if (options.stop_at_first_failure && !failed.empty()) {
     run.results.resize(slices[failed.front()].test + 1);
   }
+  enforce_required_tests(run.results);
   return run;
 }
 

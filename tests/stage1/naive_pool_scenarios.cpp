@@ -10,13 +10,21 @@ using naive_pool_model::Op;
 
 namespace {
 
+void use_another_pool() {
+  explorer::note("uses another pool");
+  api::NaivePool other(1);
+  other.submit([] {});
+  other.wait_idle();
+}
+
 class Scenario {
  public:
   void play() {
     cast_.improvise(3, 2,
                     {{5, [this] { return submission(); }},
                      {3, [this] { return [this] { wait_idle(); }; }},
-                     {2, [this] { return opening(explorer::draw(2)); }}});
+                     {2, [this] { return opening(explorer::draw(2)); }},
+                     {1, [] { return use_another_pool; }}});
     cast_.finish_callers({opening(0), opening(1)});
     if (maybe("lets the pool come to rest")) cast_.settle();
     cast_.start({[this] { referee_->watch({Op::destroy}, [this] { delete pool_; }); }});

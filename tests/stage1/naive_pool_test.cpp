@@ -57,8 +57,7 @@ SCHEDULED_TEST(NaivePool, SubmitNeverWaits) {
     pool.submit([&] { ran.add(); });
     gate.wait();
   });
-  // A queue with any modest bound would make this wait. Once in a while is enough to see it.
-  const int backlog = explorer::draw(50) == 49 ? 1100 : 3;
+  const int backlog = 3;
   auto submitting = in_background([&] {
     for (int i = 0; i < backlog; ++i) pool.submit([&] { ran.add(); });
   });
@@ -150,6 +149,26 @@ SCHEDULED_TEST(NaivePool, StaysUsableAfterWaitIdle) {
 }
 
 // Step 3: every schedule
+
+static void expect_every_worker_helps(int workers, int jobs) {
+  Gate gate;
+  Counter started;
+  Counter finished;
+  NaivePool pool(workers);
+  for (int i = 0; i < workers; ++i) pool.submit([&] { started.add(), gate.wait(); });
+  started.wait_for(workers);
+  // A worker that took this job together with later ones would keep those from the others.
+  pool.submit([&] { finished.wait_for(jobs); });
+  for (int i = 0; i < jobs; ++i) pool.submit([&] { finished.add(); });
+  gate.open();
+  pool.wait_idle();
+  EXPECT_EQ(finished.count(), jobs);
+}
+
+SCHEDULED_TEST(NaivePool, KeepsTheRulesAtScale) {
+  expect_every_worker_helps(kManyThreads, 2);
+  expect_every_worker_helps(2, 1100);
+}
 
 SCHEDULED_TEST(NaivePool, WaitingCostsNothing) {
   Gate gate;

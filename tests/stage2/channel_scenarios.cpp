@@ -12,6 +12,14 @@ namespace {
 
 enum class Tokens { unused, used };
 
+void use_another_channel() {
+  explorer::note("uses another channel");
+  api::Channel<int> other(1);
+  other.send(1);
+  other.receive();
+  other.close();
+}
+
 class Scenario {
  public:
   Scenario(int capacity, Tokens tokens)
@@ -22,15 +30,18 @@ class Scenario {
 
   void play() {
     for (std::uint32_t filled = explorer::draw(capacity_ + 1); filled > 0; --filled) send(0);
-    // Lopsided mixes pile up waiters on one side, which is where wake-ups get lost.
-    const std::uint32_t sends = 3 + 3 * explorer::draw(3);
-    const std::uint32_t stops = tokens_ == Tokens::used ? 4 : 0;
-    cast_.improvise(4, 2,
+    // Wake-ups get lost where waiters pile up on one side, so many scenarios start that way.
+    const bool senders_wait = explorer::draw(2) == 1;
+    const int waiters = park_waiters(senders_wait);
+    const std::uint32_t sends = waiters == 0 ? 6 : senders_wait ? 3 : 9;
+    const std::uint32_t stops = tokens_ == Tokens::used ? 4 + waiters : 0;
+    cast_.improvise(waiters < 2 ? 4 : 3, 2,
                     {{sends, [this] { return with_token(&Scenario::send); }},
                      {12 - sends, [this] { return with_token(&Scenario::receive); }},
-                     {stops, [this] { return stopping(explorer::draw(4) == 3 ? 2 : 1); }},
+                     {stops, [this] { return stopping(explorer::draw(5) == 4 ? 2 : 1); }},
                      {2, [this] { return [this] { close(); }; }},
-                     {1, [this] { return [this] { size(); }; }}});
+                     {1, [this] { return [this] { size(); }; }},
+                     {1, [] { return use_another_channel; }}});
     Script remedies{[this] { close(); }};
     // Further traffic shows what a cancelled or overtaken call has left behind.
     const std::array<Action, 3> traffic{stopping(1), [this] { send(0); }, [this] { receive(0); }};
@@ -45,15 +56,27 @@ class Scenario {
   }
 
  private:
+  int park_waiters(bool senders) {
+    std::vector<Action> calls;
+    for (int i = 0; i < 3; ++i) {
+      Action call = with_token(senders ? &Scenario::send : &Scenario::receive);
+      if (explorer::draw(2) == 1) calls.push_back(std::move(call));
+    }
+    for (const Action& call : calls) cast_.start({call});
+    if (!calls.empty()) cast_.settle();
+    return static_cast<int>(calls.size());
+  }
+
   Action with_token(Reply (Scenario::*call)(int)) {
-    constexpr std::array kTokens = {0, 0, 1, 1, 2};
+    constexpr std::array kTokens = {0, 0, 0, 1, 1, 1, 2};
     const int drawn = kTokens[explorer::draw(kTokens.size())];
     return [this, call, token = tokens_ == Tokens::used ? drawn : 0] { (this->*call)(token); };
   }
 
   Action stopping(int token) {
     return [this, token] {
-      referee_->watch({Op::request_stop, 0, token}, [&] { sources_[token - 1].request_stop(); });
+      referee_->watch({Op::request_stop, 0, token},
+                      [&] { request_stop(sources_[token - 1], stops_slowly_); });
     };
   }
 
@@ -94,6 +117,7 @@ class Scenario {
 
   const int capacity_;
   const Tokens tokens_;
+  const bool stops_slowly_ = explorer::draw(2) == 1;
   const std::unique_ptr<Referee<Op>> referee_;
   const std::array<std::stop_source, 2> sources_;
   const std::unique_ptr<api::Channel<int>> channel_;

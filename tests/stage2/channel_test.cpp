@@ -109,6 +109,18 @@ SCHEDULED_TEST(Channel, OnlyTheFirstCloseSucceeds) {
   EXPECT_EQ(channel.receive(), std::nullopt);
 }
 
+SCHEDULED_TEST(Channel, HoldsAndPassesManyValues) {
+  constexpr int kCapacity = 1100;
+  Channel channel(kCapacity);
+  for (int value = 0; value < kCapacity; ++value) channel.send(value);
+  EXPECT_EQ(channel.size(), std::size_t{kCapacity});
+  for (int value = 0; value < kCapacity + 300; ++value) {
+    EXPECT_EQ(channel.receive(), value);
+    channel.send(value + kCapacity);
+    if (value % 100 == 0) settle();
+  }
+}
+
 SCHEDULED_TEST(Channel, KeepsNoValueBehind) {
   const int before = live_parcels();
   {
@@ -174,7 +186,7 @@ SCHEDULED_TEST(Channel, ACancelledWaiterStrandsNobody) {
   auto impatient = in_background([&] { return transfer(source.get_token()); });
   auto patient = in_background([&] { return transfer({}); });
   settle();
-  const TestThread stopper([&] { source.request_stop(); });
+  const TestThread stopper([&] { request_stop_slowly(source); });
   sending ? static_cast<void>(channel.receive()) : static_cast<void>(channel.send(1));
   settle();
   EXPECT_TRUE(impatient.get() != patient.done()) << "Exactly one of the two waiters gets through.";
@@ -208,6 +220,15 @@ SCHEDULED_TEST(Channel, HandOffWaitsForAReceiver) {
 SCHEDULED_TEST(Channel, HandOffAmongMany) {
   Channel channel(0);
   expect_each_value_arrives_once(channel);
+}
+
+SCHEDULED_TEST(Channel, HandOffGoesOnAndOn) {
+  constexpr int kValues = 300;
+  Channel channel(0);
+  const TestThread sender([&] {
+    for (int value = 0; value < kValues; ++value) EXPECT_EQ(channel.send(value), Status::ok);
+  });
+  for (int value = 0; value < kValues; ++value) EXPECT_EQ(channel.receive(), value);
 }
 
 SCHEDULED_TEST(Channel, ARefusedHandOffIsNeverReceived) {

@@ -44,10 +44,10 @@ class Scenario {
       const Numbers outputs = api::run_pool(inputs, limit_, call, source_.get_token());
       EXPECT_EQ(outputs, inputs);
       return {Answer::ok};
+    } catch (const Oddity& oddity) {
+      return {Answer::threw, static_cast<std::int8_t>(oddity.number)};
     } catch (const workerpool::Cancelled&) {
       return {Answer::cancelled};
-    } catch (...) {
-      return {Answer::threw, static_cast<std::int8_t>(number_thrown(std::current_exception()))};
     }
   }
 
@@ -69,12 +69,13 @@ class Scenario {
   // Once only: a second call would return before the first has run the callbacks.
   void request_stop() {
     if (stops_.add() > 1) return;
-    referee_->watch({Op::request_stop}, [this] { source_.request_stop(); });
+    referee_->watch({Op::request_stop}, [this] { support::request_stop(source_, stops_slowly_); });
   }
 
   const int inputs_ = any_of("inputs", {1, 2, 3, 4, 6, 0});
   const int limit_ = any_of("limit", {1, 2, 2, 3});
   const std::unique_ptr<Referee<Op>> referee_ = run_pool_model::make_referee(inputs_, limit_);
+  const bool stops_slowly_ = explorer::draw(2) == 1;
   const std::stop_source source_;
   std::array<Conduct, 6> conducts_{};
   Gate gate_;

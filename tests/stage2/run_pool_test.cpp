@@ -1,3 +1,5 @@
+#include <numeric>
+
 #include "stage2/run_pool_api.hpp"
 #include "support/testing.hpp"
 
@@ -49,20 +51,35 @@ SCHEDULED_TEST(RunPool, RunsExactlyLimitCalls) {
   EXPECT_LE(threads_started(), static_cast<std::size_t>(limit));
 }
 
-SCHEDULED_TEST(RunPool, ASlowInputHoldsUpNoOther) {
-  const int inputs = any_of("inputs", {4, 9, 40});
-  const int slow_input = static_cast<int>(explorer::draw(4));
-  Numbers numbers;
-  for (int i = 0; i < inputs; ++i) numbers.push_back(i);
+static void expect_no_input_held_up(int inputs, int slow_input) {
+  Numbers numbers(inputs);
+  std::iota(numbers.begin(), numbers.end(), 0);
   Counter finished;
-  run_pool(numbers, 2, [&](int input, const stop_token&) {
+  const Numbers outputs = run_pool(numbers, 2, [&](int input, const stop_token&) {
     if (input == slow_input) {
       pass_time(kAges);
       EXPECT_EQ(finished.count(), inputs - 1) << "The free worker must take all other inputs.";
     }
-    return finished.add();
+    finished.add();
+    return input;
   });
-  EXPECT_EQ(finished.count(), inputs);
+  EXPECT_TRUE(outputs == numbers);
+}
+
+SCHEDULED_TEST(RunPool, ASlowInputHoldsUpNoOther) {
+  const int inputs = any_of("inputs", {4, 9});
+  expect_no_input_held_up(inputs, static_cast<int>(explorer::draw(4)));
+}
+
+SCHEDULED_TEST(RunPool, KeepsTheRulesAtScale) {
+  expect_no_input_held_up(1100, 0);
+  // Each call waits for all the others, so all must run at once.
+  Counter started;
+  run_pool(Numbers(kManyThreads), kManyThreads, [&](int input, const stop_token&) {
+    started.add();
+    started.wait_for(kManyThreads);
+    return input;
+  });
 }
 
 SCHEDULED_TEST(RunPool, RethrowsTheFirstErrorInInputOrder) {
@@ -116,9 +133,16 @@ SCHEDULED_TEST(RunPool, BatchesAreIndependent) {
   const TestThread cancelled_batch([&] {
     const auto stop_it = [&](int, const stop_token&) { return source.request_stop() ? 1 : 0; };
     EXPECT_THROW(run_pool({1, 2}, 1, stop_it, source.get_token()), Cancelled);
+    EXPECT_EQ(run_pool({1}, 1, times_ten), Numbers({10})) << "An earlier stop must not linger.";
   });
   const auto nested = [](int input, const stop_token&) {
-    return run_pool({input, 0}, 2, times_ten).at(0);
+    Counter started;
+    const auto meet = [&](int inner, const stop_token&) {
+      started.add();
+      started.wait_for(2);
+      return inner * 10;
+    };
+    return run_pool({input, 0}, 2, meet).at(0);
   };
   EXPECT_EQ(run_pool({1, 2}, 2, nested), Numbers({10, 20}));
 }
@@ -131,5 +155,15 @@ SCHEDULED_TEST(RunPool, RejectsALimitOfZero) {
 }
 
 SCHEDULED_TEST(RunPool, SurvivesAFailedStart) {
-  expect_failed_start_is_clean(3, [] { run_pool({1, 2, 3, 4, 5}, 3, times_ten); });
+  const bool throws = maybe("lets the calls throw");
+  expect_failed_start_is_clean(3, [&] {
+    try {
+      run_pool({1, 2, 3, 4, 5}, 3, [&](int input, const stop_token&) {
+        if (throws) throw Oddity{input};
+        return input;
+      });
+    } catch (const Oddity&) {
+      return;
+    }
+  });
 }

@@ -119,7 +119,7 @@ class Scenario {
   // Once only: a second call would return before the first has run the callbacks.
   void stop_parent() {
     if (parent_stops_.add() > 1) return;
-    referee_->watch({Op::stop_parent}, [this] { parent_.request_stop(); });
+    referee_->watch({Op::stop_parent}, [this] { request_stop(parent_, stops_slowly_); });
   }
 
   void cancel() {
@@ -158,6 +158,7 @@ class Scenario {
   const std::uint32_t stops_;
   const std::uint32_t pool_only_ = shape_.kind == Kind::pool ? 1 : 0;
   const std::unique_ptr<Referee<Op>> referee_ = make_referee(shape_);
+  const bool stops_slowly_ = explorer::draw(2) == 1;
   const std::stop_source parent_;
   std::array<Conduct, 4> conducts_{};
   Gate gate_;

@@ -6,15 +6,16 @@
 
 namespace support {
 
-// Ids are neither in order nor equal to payloads, so that neither can stand in for the other.
-inline std::size_t id_of(int number) { return 100 - static_cast<std::size_t>(number); }
+// Ids are huge and fall, so that neither a payload nor a count can stand in for one.
+inline std::size_t id_of(int number) { return SIZE_MAX - static_cast<std::size_t>(number); }
 inline api::Job job(int number) { return {id_of(number), number}; }
 
 inline int times_ten(int payload, const std::stop_token& /*stop*/) { return payload * 10; }
 
 // The number of the job that a result belongs to, once the result is seen to fit that job.
 inline int checked_number(const api::Result& result) {
-  const int number = 100 - static_cast<int>(result.job_id);
+  EXPECT_TRUE(result.job_id > id_of(10'000)) << "A result must carry its job's whole id.";
+  const auto number = static_cast<int>(SIZE_MAX - result.job_id);
   EXPECT_TRUE(result.output.has_value() != static_cast<bool>(result.error))
       << "A result has either an output or an error.";
   if (result.error) {
@@ -30,6 +31,14 @@ inline Numbers read_all(api::Results&& results) {
   Log numbers;
   for (const api::Result& result : results) numbers.add(checked_number(result));
   return numbers.sorted();
+}
+
+inline constexpr int kManyJobs = 300;
+
+inline int count_all(api::Results&& results) {
+  int count = 0;
+  for (const api::Result& result : results) count += checked_number(result) > 0 ? 1 : 0;
+  return count;
 }
 
 inline void fill(api::Jobs& jobs, int count) {

@@ -65,6 +65,25 @@ SCHEDULED_TEST(Supervisor, ResultsCloseWithNoJobsAtAll) {
   EXPECT_EQ(read_all(supervisor.results()), Numbers());
 }
 
+static void expect_every_worker_helps(int workers, int count) {
+  Jobs jobs(count);
+  fill(jobs, count);
+  jobs.close();
+  Counter started;
+  Supervisor supervisor(workers, jobs, [&](int payload, const stop_token&) {
+    started.add();
+    // The first job waits until all have started, and the others until every worker has one.
+    started.wait_for(payload == 1 ? count : workers);
+    return payload * 10;
+  });
+  EXPECT_EQ(count_all(supervisor.results()), count);
+}
+
+SCHEDULED_TEST(Supervisor, KeepsTheRulesAtScale) {
+  expect_every_worker_helps(kManyThreads, kManyThreads);
+  expect_every_worker_helps(2, kManyJobs);
+}
+
 // Step 3: stop and destroy
 
 SCHEDULED_TEST(Supervisor, AStopClosesTheResults) {
@@ -100,12 +119,14 @@ SCHEDULED_TEST(Supervisor, DestructorStopsAndJoins) {
     const stop_token parent = maybe("passes a token") ? source.get_token() : stop_token();
     Gauge running;
     {
+      Supervisor* own = nullptr;
       const Process process = [&](int payload, const stop_token& stop) {
         const Gauge::Inside inside(running);
-        if (payload == 1) wait_for_stop(stop), pass_time(kAges);
+        if (payload == 1) wait_for_stop(stop), pass_time(kAges), own->results().size();
         return payload * 10;
       };
-      const Supervisor supervisor(3, jobs, process, parent);
+      Supervisor supervisor(3, jobs, process, parent);
+      own = &supervisor;  // jobs may still call it during its destruction
       if (maybe("lets the workers fall asleep")) settle();
     }
     EXPECT_EQ(running.now(), 0);

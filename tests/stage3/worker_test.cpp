@@ -44,6 +44,19 @@ SCHEDULED_TEST(Worker, ErrorsBecomeResults) {
   EXPECT_EQ(checked_number(*results.receive()), 5);
 }
 
+SCHEDULED_TEST(Worker, GoesOnThroughManyJobs) {
+  Jobs jobs(kManyJobs);
+  Results results(kManyJobs);
+  fill(jobs, kManyJobs);
+  jobs.close();
+  worker(jobs, results, [](int payload, const stop_token&) {
+    if (payload <= kManyJobs / 2) throw_number(payload);
+    return payload * 10;
+  });
+  results.close();
+  EXPECT_EQ(count_all(std::move(results)), kManyJobs);
+}
+
 SCHEDULED_TEST(Worker, AStoppedWorkerTakesNoJob) {
   Jobs jobs(2);
   Results results(2);
@@ -79,6 +92,8 @@ SCHEDULED_TEST(Worker, WorkersAreIndependent) {
   Results results(2);
   fill(jobs, 2);
   jobs.close();
+  // The same thread serves again after a stop.
+  worker(jobs, results, times_ten, stopped_token());
   worker(jobs, results, [](int payload, const stop_token&) {
     Jobs inner_jobs(1);
     Results inner_results(1);

@@ -69,6 +69,7 @@ class Scenario {
 
   void on_stop(bool cancels) {
     referee_->observe({Op::callback_runs});
+    if (stops_slowly_) explorer::dawdle();
     read_cause();
     if (cancels) cancel();
   }
@@ -85,11 +86,12 @@ class Scenario {
     referee_->watch({Op::cancel}, [this] { context_->cancel(); });
   }
   void stop_parent() {
-    referee_->watch({Op::stop_parent}, [this] { parent_.request_stop(); });
+    referee_->watch({Op::stop_parent}, [this] { request_stop(parent_, stops_slowly_); });
   }
 
   const Timeout timeout_;
   const std::unique_ptr<Referee<Op>> referee_ = context_model::make_referee(timeout_);
+  const bool stops_slowly_ = explorer::draw(2) == 1;
   const std::stop_source parent_;
   api::Context* context_ = nullptr;
   std::stop_token token_;

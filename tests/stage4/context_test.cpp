@@ -87,6 +87,15 @@ SCHEDULED_TEST(Context, ContextsAreIndependent) {
   EXPECT_EQ(third.cause(), Cause::none);
 }
 
+SCHEDULED_TEST(Context, CallbacksMayCancelEachOther) {
+  Context first;
+  Context second;
+  const std::stop_callback one_way(first.token(), [&] { second.cancel(), second.cause(); });
+  const std::stop_callback other_way(second.token(), [&] { first.cancel(), first.cause(); });
+  const TestThread other([&] { second.cancel(); });
+  first.cancel();
+}
+
 // Step 2: time-outs
 
 SCHEDULED_TEST(Context, TheTimeOutFiresOnTime) {

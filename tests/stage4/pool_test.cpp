@@ -77,6 +77,25 @@ SCHEDULED_TEST(Pool, EveryShutdownReturnsClosed) {
   read_all(pool.results());
 }
 
+static void expect_every_worker_helps(int workers, int count) {
+  Counter started;
+  Pool pool(workers, [&](int payload, const stop_token&) {
+    started.add();
+    started.wait_for(workers);
+    return payload * 10;
+  });
+  const TestThread submitter([&] {
+    for (int number = 1; number <= count; ++number) pool.submit(job(number));
+    pool.shutdown();
+  });
+  EXPECT_EQ(count_all(pool.results()), count);
+}
+
+SCHEDULED_TEST(Pool, KeepsTheRulesAtScale) {
+  expect_every_worker_helps(kManyThreads, kManyThreads);
+  expect_every_worker_helps(2, kManyJobs);
+}
+
 // Step 4: cancel and destroy
 
 SCHEDULED_TEST(Pool, AfterACancelNothingIsAccepted) {
@@ -129,27 +148,35 @@ SCHEDULED_TEST(Pool, ACancelReleasesEveryone) {
   EXPECT_EQ(read_all(pool.results()), Numbers()) << "The workers leave without a reader.";
 }
 
-SCHEDULED_TEST(Pool, AStopCallbackMayCallThePool) {
-  std::function<void()> call_pool;
+SCHEDULED_TEST(Pool, AStopCallbackMayCallAPool) {
+  // Each pool's job has a stop callback that calls its own pool, or the other one.
+  const int call = any_of("the call (1 cancel, 2 shutdown, 3 submit)", {1, 2, 3});
+  const bool crosswise = maybe("lets each callback call the other pool");
+  std::array<Pool*, 2> pools{};
   Gate gate;
   Counter registered;
-  Pool pool(1, [&](int payload, const stop_token& stop) {
-    const std::stop_callback callback(stop, [&] { call_pool(); });
+  const Process process = [&](int payload, const stop_token& stop) {
+    Pool& pool = *pools.at(crosswise ? 2 - payload : payload - 1);
+    const std::stop_callback callback(stop, [&] {
+      call == 1 ? pool.cancel() : pool.shutdown();
+      if (call == 3) pool.submit(job(3));
+    });
     registered.add();
     gate.wait();
     return payload * 10;
-  });
-  const int call = any_of("the callback's call (1 cancel, 2 shutdown, 3 submit)", {1, 2, 3});
-  call_pool = [&] {
-    if (call == 1) pool.cancel();
-    if (call == 2) pool.shutdown();
-    if (call == 3) pool.shutdown(), pool.submit(job(2));
   };
-  pool.submit(job(1));
-  registered.wait_for(1);
-  pool.cancel();
+  Pool first(1, process);
+  Pool second(1, process);
+  pools = {&first, &second};
+  first.submit(job(1));
+  second.submit(job(2));
+  registered.wait_for(2);
+  {
+    const TestThread other([&] { second.cancel(); });
+    first.cancel();
+  }
   gate.open();
-  read_all(pool.results());
+  for (Pool* pool : pools) read_all(pool->results());
 }
 
 SCHEDULED_TEST(Pool, DestructorCancelsAndJoins) {
@@ -166,7 +193,7 @@ SCHEDULED_TEST(Pool, DestructorCancelsAndJoins) {
     };
     Pool pool(3, process, parent.get_token());
     // Jobs may still call their pool while it is being destroyed.
-    call_pool = [&] { pool.submit(job(4)), pool.shutdown(), pool.cancel(); };
+    call_pool = [&] { pool.results().size(), pool.submit(job(4)), pool.shutdown(), pool.cancel(); };
     for (const int number : {1, 2, 3}) pool.submit(job(number));
     if (maybe("lets the workers fall asleep")) settle();
   }

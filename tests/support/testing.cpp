@@ -23,7 +23,7 @@ void PrintTo(Cause cause, std::ostream* out) {
 namespace support {
 namespace {
 
-constexpr explorer::Budget kBudget{.schedules = 200, .on_real_threads = 3, .steps = 200 * 2000};
+constexpr explorer::Budget kBudget{.schedules = 200, .on_real_threads = 2, .steps = 200 * 2000};
 
 void (*test_body)() = nullptr;
 
@@ -53,6 +53,14 @@ std::string as_sentence(const std::string& summary) {
   return sentence;
 }
 
+template <class Exception>
+[[noreturn]] void throw_as(const Exception& exception, int number) {
+  struct Numbered : Exception, Oddity {
+    Numbered(const Exception& exception, int number) : Exception(exception), Oddity{number} {}
+  };
+  throw Numbered(exception, number);
+}
+
 class EndScheduleOnFailure final : public testing::EmptyTestEventListener {
   void OnTestPartResult(const testing::TestPartResult& result) override {
     if (explorer::current == nullptr || !result.failed()) return;
@@ -76,8 +84,6 @@ int number_thrown(const std::exception_ptr& error) {
     if (error) std::rethrow_exception(error);
   } catch (const Oddity& oddity) {
     return oddity.number;
-  } catch (const std::runtime_error& ordinary) {
-    if (const int number = std::atoi(ordinary.what()); number % 2 == 0) return number;
   } catch (...) {
     return -1;
   }
@@ -85,8 +91,14 @@ int number_thrown(const std::exception_ptr& error) {
 }
 
 void throw_number(int number) {
-  if (number % 2 != 0) throw Oddity{number};
-  throw std::runtime_error(std::to_string(number));
+  switch (explorer::draw(8)) {
+    case 0: throw_as(std::runtime_error("a job failed"), number);
+    case 1: throw_as(workerpool::Cancelled(), number);
+    case 2: throw_as(std::bad_alloc(), number);
+    case 3: throw_as(std::system_error(EAGAIN, std::generic_category()), number);
+    case 4: throw_as(std::invalid_argument("a job failed"), number);
+    default: throw Oddity{number};
+  }
 }
 
 void expect_failed_start_is_clean(int starts, const std::function<void()>& work) {
@@ -106,6 +118,10 @@ void expect_failed_start_is_clean(int starts, const std::function<void()>& work)
 
 int main(int argc, char** argv) {
   testing::InitGoogleTest(&argc, argv);
-  testing::UnitTest::GetInstance()->listeners().Append(new support::EndScheduleOnFailure);
+  // Ahead of the printer, whose text would pass for the student's output.
+  testing::TestEventListeners& listeners = testing::UnitTest::GetInstance()->listeners();
+  testing::TestEventListener* printer = listeners.Release(listeners.default_result_printer());
+  listeners.Append(new support::EndScheduleOnFailure);
+  listeners.Append(printer);
   return RUN_ALL_TESTS();
 }

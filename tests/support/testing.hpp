@@ -47,6 +47,9 @@ using Numbers = std::vector<int>;
 // Long enough to show polling, and any wait that gives up after a while.
 inline constexpr auto kAges = 24h * 60;
 
+// More than the round number at which code might cap its threads.
+inline constexpr int kManyThreads = 34;
+
 void explore(void (*body)());
 
 // Thrown by jobs. It is no std::exception, since jobs may throw anything.
@@ -54,9 +57,20 @@ struct Oddity {
   int number;
 };
 
-// The number in an Oddity or in a runtime_error's text; -1 for anything else.
-int number_thrown(const std::exception_ptr& error);
-[[noreturn]] void throw_number(int number);  // an Oddity if the number is odd
+// Throws an Oddity: a bare one, or one that is also a type which a pool might treat specially.
+[[noreturn]] void throw_number(int number);
+int number_thrown(const std::exception_ptr& error);  // -1 if it is no Oddity
+
+// Someone else's slow callback may run first, so that the token has long been stopped by the time
+// that the tested code's callbacks hear of it.
+inline void request_stop_slowly(const std::stop_source& source) {
+  const std::stop_callback slow(source.get_token(), [] { explorer::dawdle(); });
+  source.request_stop();
+}
+
+inline void request_stop(const std::stop_source& source, bool slowly) {
+  slowly ? request_stop_slowly(source) : static_cast<void>(source.request_stop());
+}
 
 inline void wait_for_stop(const std::stop_token& stop) {
   Gate stopped;

@@ -79,7 +79,7 @@ bool looks_like_spinning(Op op) {
 bool is_minor(Op op) { return op == Op::count || op == Op::unlock; }
 
 bool must_give_way(const Thread& self, std::uint32_t patience) {
-  return self.op == Op::compute || board->steps % kFairnessPeriod == 0 ||
+  return self.op == Op::compute || self.op == Op::dawdle || board->steps % kFairnessPeriod == 0 ||
          (self.spins > 0 && self.spins % patience == 0);
 }
 

@@ -1,5 +1,6 @@
 // Kernel threads that pass a baton. It is a bare futex, which TSan does not take for ordering.
 #include <linux/futex.h>
+#include <sched.h>
 #include <sys/syscall.h>
 
 #include <array>
@@ -50,9 +51,18 @@ void* carry(void* argument) {
   return nullptr;
 }
 
+// Only one thread runs at a time, and waking another core for it would cost far more than a step.
+void stay_on_this_core() {
+  cpu_set_t cores;
+  CPU_ZERO(&cores);
+  CPU_SET(sched_getcpu(), &cores);
+  sched_setaffinity(0, sizeof cores, &cores);
+}
+
 class RealThreads final : public Backend {
  public:
   void create(Thread& thread) override {
+    if (current == nullptr) stay_on_this_core();
     if (__real_pthread_create(&handles[thread.index], nullptr, carry, &thread) != 0) {
       fail(Fault::unsupported, "The system would not start another thread.");
     }

@@ -16,14 +16,15 @@ namespace {
 // All limits are counts, so that no verdict depends on the machine's speed.
 constexpr std::uint32_t kAccessesPerSlice = 20'000;
 constexpr std::uint32_t kStepsPerSlice = 400;
-constexpr std::uint32_t kLongestSpin = 400'000;
-constexpr std::uint32_t kLongestTest = 2'000'000;
-constexpr std::uint32_t kLongestProgram = 50'000'000;
+constexpr std::uint32_t kLongestSpin = 400'000;        // with nobody falling asleep
+constexpr std::uint32_t kLongestLivelock = 2'000'000;  // with nothing that the test notices
+constexpr std::uint32_t kLongestSchedule = 50'000'000;
 constexpr std::uint32_t kLongestBackOff = 100;  // sleeps in a row that settle() sits out
 constexpr std::uint32_t kMostIdleWakeups = 2 * kLongestBackOff;
 
 std::uint32_t effort = 0;
 std::uint32_t effort_at_last_block = 0;
+std::uint32_t effort_at_last_progress = 0;
 Costs costs_so_far;
 std::array<Thread*, kMaxThreads> selection;
 
@@ -55,11 +56,12 @@ void count_step(Thread& self) {
                          std::memory_order_relaxed);
   accesses_until_switch = kAccessesPerSlice;
   effort += self.op == Op::compute ? kStepsPerSlice : 1;
-  if (setup.subject == Subject::program) {
-    if (effort < kLongestProgram) return;
+  if (effort > kLongestSchedule) {
     fail(Fault::timeout, "It was still running after 50 million steps.");
   }
-  if (effort - effort_at_last_block < kLongestSpin && effort < kLongestTest) return;
+  const bool is_stuck = effort - effort_at_last_block > kLongestSpin ||
+                        effort - effort_at_last_progress > kLongestLivelock;
+  if (!is_stuck || setup.subject == Subject::program) return;
   if (self.op == Op::compute) fail(Fault::timeout, "A thread is in a loop that never ends.");
   fail(Fault::busy_wait, "A thread spins: it keeps the CPU busy instead of sleeping until woken.");
 }
@@ -172,6 +174,7 @@ Thread* successor(Thread& finished) {
 }
 
 void mark_progress() {
+  effort_at_last_progress = effort;
   effort_at_last_block = effort;
   for (Thread& thread : all_threads()) thread.idle_wakeups = 0;
 }
@@ -182,6 +185,7 @@ void reset_scheduler() {
   costs_so_far = {};
   effort = 0;
   effort_at_last_block = 0;
+  effort_at_last_progress = 0;
   accesses_until_switch = kAccessesPerSlice;
 }
 

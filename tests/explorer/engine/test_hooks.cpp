@@ -27,6 +27,8 @@ void pass_time(std::chrono::nanoseconds duration) {
 
 void allow_switch() { yield_before(Op::note, nullptr); }
 
+void dawdle() { yield_before(Op::dawdle, nullptr); }
+
 void await(const void* event) { hold(Op::hold, {.object = event}); }
 
 bool await_or_settle(const void* event) {

@@ -26,6 +26,7 @@ Outcome serve_request(Setup setup, Budget budget) {
   if (const char* schedules = std::getenv(request::kSchedules)) {
     const std::uint64_t steps_each = budget.steps / budget.schedules;
     budget.schedules = static_cast<std::uint32_t>(std::stoul(schedules));
+    budget.on_real_threads = std::min(budget.on_real_threads, budget.schedules);
     budget.steps = std::max(budget.steps, steps_each * budget.schedules);
   }
   const char* seed = std::getenv(request::kSeed);

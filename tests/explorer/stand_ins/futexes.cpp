@@ -26,7 +26,8 @@ long park(const int* word, int expected, Time deadline, clockid_t clock) {
   record(Op::park, word);
   const Wake wake =
       block({.object = word, .timer = wait_timer(deadline, clock), .may_end_spuriously = true});
-  return wake == Wake::timed_out ? failure(ETIMEDOUT) : 0;
+  if (wake == Wake::notified) return 0;
+  return failure(wake == Wake::timed_out ? ETIMEDOUT : EINTR);
 }
 
 long unpark(const int* word, int most) {

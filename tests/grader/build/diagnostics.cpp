@@ -96,7 +96,7 @@ Failure explain_build_error(const Completed& build, const Executable& executable
     }
   }
   if (contains(build.output, "BasicParcel") &&
-      (contains(error.text, "delete") || contains(error.text, "constructor"))) {
+      (contains(error.text, "delete") || contains(error.text, "construct"))) {
     failure.rule = "G4";
     failure.excerpt +=
         wrap("The tests' values can only be moved, and have no default constructor.", 2);

@@ -49,6 +49,5 @@ std::string describe(const TestResult& failed);
 #define EXPECT_CONTAINS(text, part) EXPECT_PRED2(::grader::contains, text, part)
 #define EXPECT_LACKS(text, part) EXPECT_FALSE(::grader::contains(text, part)) << (text)
 
-#define NEEDS_SOLUTIONS()                                                                \
-  if (!::std::filesystem::is_directory("solutions")) GTEST_SKIP() << "This copy has no " \
-                                                                     "solutions/."
+#define NEEDS_SOLUTIONS() \
+  if (!::std::filesystem::is_directory("solutions")) GTEST_SKIP() << "No solutions/ here."
