@@ -28,14 +28,7 @@ namespace {
   fail(fault, terminated.data());
 }
 
-void on_signal(int number) {
-  const Unobserved reports;
-  if (number == SIGABRT) fail(Fault::crash, "It called abort(), or broke a check of the library.");
-  if (number == SIGSEGV) {
-    fail(Fault::crash, "Segmentation fault: a bad pointer, or recursion without end.");
-  }
-  fail_with_detail(Fault::crash, "It was killed by a signal: ", strsignal(number));
-}
+void on_signal(int number) { fail(Fault::crash, describe_signal(number)); }
 
 [[noreturn]] void on_terminate() {
   const Unobserved reports;
@@ -57,6 +50,18 @@ void on_signal(int number) {
 }
 
 }  // namespace
+
+const char* describe_signal(int number) {
+  switch (number) {
+    case SIGABRT: return "It called abort(), or broke a check of the library.";
+    case SIGSEGV:
+    case SIGBUS: return "Segmentation fault: a bad pointer, or recursion without end.";
+    case SIGFPE: return "It divided by zero.";
+    case SIGILL:
+    case SIGTRAP: return "Illegal instruction: most likely a function that lacks its return.";
+    default: return strsignal(number);
+  }
+}
 
 void end_process() {
   __real_syscall(SYS_exit_group, 0);
@@ -92,7 +97,7 @@ void catch_faults() {
   struct sigaction action {};
   action.sa_handler = on_signal;
   action.sa_flags = SA_ONSTACK | SA_RESETHAND;
-  for (const int number : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT}) {
+  for (const int number : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT}) {
     sigaction(number, &action, nullptr);
   }
   std::set_terminate(on_terminate);

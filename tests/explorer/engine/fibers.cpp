@@ -8,6 +8,7 @@
 
 #include "explorer/engine/backend.hpp"
 #include "explorer/engine/lifecycle.hpp"
+#include "explorer/engine/schedule.hpp"
 #include "explorer/engine/tsan.hpp"
 #include "explorer/explorer.hpp"
 
@@ -16,18 +17,19 @@ namespace {
 
 // Boost's own allocators use std::call_once, which here works only with emulated thread_locals.
 struct GuardedStack {
-  static constexpr std::size_t kSize = std::size_t{8} << 20;
   static constexpr std::size_t kGuard = std::size_t{64} << 10;
 
   static boost::context::stack_context allocate() {
+    // A small stack overflows before the copy that TSan keeps of it does.
+    const std::size_t size = std::size_t{setup.subject == Subject::test ? 1U : 8U} << 20;
     const Unobserved not_a_write;
-    void* memory = mmap(nullptr, kSize, PROT_READ | PROT_WRITE,
+    void* memory = mmap(nullptr, size, PROT_READ | PROT_WRITE,
                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
     if (memory == MAP_FAILED) fail(Fault::unsupported, "There is no memory for another thread.");
     mprotect(memory, kGuard, PROT_NONE);
     boost::context::stack_context stack;
-    stack.size = kSize;
-    stack.sp = static_cast<char*>(memory) + kSize;
+    stack.size = size;
+    stack.sp = static_cast<char*>(memory) + size;
     return stack;
   }
 

@@ -38,6 +38,8 @@ void run_schedule(const Setup& setup, const Plan& plan, Board& board);
 // Makes crashes, std::terminate and TSan's reports failures. Call it once in a process.
 void catch_faults();
 
+const char* describe_signal(int number);
+
 // Ends the process without running anything of the program's.
 [[noreturn]] void end_process();
 

@@ -12,7 +12,6 @@
 #include <array>
 #include <csignal>
 #include <cstdio>
-#include <cstring>
 #include <string>
 #include <system_error>
 
@@ -124,8 +123,7 @@ void ChildRunner::explain_sudden_end(int status) {
     outcome.message.assign("It prints without end.");
   } else {
     outcome.fault = Fault::crash;
-    outcome.message.assign("It was killed by a signal: ");
-    outcome.message.append(strsignal(WTERMSIG(status)));
+    outcome.message.assign(describe_signal(WTERMSIG(status)));
     outcome.killed = WTERMSIG(status) == SIGKILL || WTERMSIG(status) == SIGINT;
   }
 }

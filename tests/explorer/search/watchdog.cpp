@@ -12,7 +12,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr auto kLongestTestStep = 1500ms;
+constexpr auto kLongestTestStep = 750ms;
 constexpr auto kLongestProgramStep = 10s;
 constexpr int kMostLooksAsleep = 100;
 // Resident memory, because TSan cannot live with a limit on address space.

@@ -16,7 +16,7 @@ std::string short_name(std::string_view function) {
     if (c == '>') --depth;
   }
   name.erase(0, name.find_last_of(": ") + 1);
-  return name.starts_with("operator") || name.starts_with("explored_") ? "" : name;
+  return name.starts_with("operator") || name.starts_with("__") ? "" : name;
 }
 
 bool is_test_file(const std::string& file) {
