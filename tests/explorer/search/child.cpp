@@ -34,7 +34,7 @@ Board* make_shared_board() {
   void* memory =
       mmap(nullptr, sizeof(Board), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   checked(memory == MAP_FAILED ? -1 : 0, "mmap");
-  return new (memory) Board;
+  return static_cast<Board*>(memory);  // all zero, and untouched pages cost nothing
 }
 
 void set_limit(int resource, rlim_t most) {

@@ -20,13 +20,15 @@ constexpr std::size_t kLargestBlock = std::size_t{1} << 20;
 // A count, so that a runaway allocation is the same failure on every machine.
 constexpr std::size_t kMostBytesInATest = std::size_t{64} << 20;
 
-std::array<std::uint32_t, kArenaSize / kGranule> block_granules;
+std::array<std::uint32_t, kArenaSize / kGranule> block_sizes;  // in bytes, by first granule
 std::size_t first_reusable = 0;  // in granules; below it lie blocks that outlived their schedule
 std::size_t first_free = 0;
 std::size_t bytes_beyond_arena = 0;
 
+std::size_t granules_for(std::size_t size) { return size / kGranule + 1; }
+
 void fill(std::size_t first, std::uint64_t pattern, bool freed) {
-  const std::size_t granules = block_granules[first];
+  const std::size_t granules = granules_for(block_sizes[first]);
   auto* words = reinterpret_cast<std::uint64_t*>(&arena[first * kGranule]);
   for (std::size_t i = 0; i < granules * kGranule / sizeof pattern; ++i) words[i] = pattern;
   for (std::size_t i = 0; i < granules; ++i) granule_is_freed[first + i] = freed;
@@ -45,13 +47,13 @@ void* allocate_beyond_arena(std::size_t size) {
 }
 
 void* allocate(std::size_t size) {
-  const std::size_t granules = size / kGranule + 1;
-  if (size > kLargestBlock || granules > block_granules.size() - first_free) {
+  const std::size_t granules = granules_for(size);
+  if (size > kLargestBlock || granules > block_sizes.size() - first_free) {
     return allocate_beyond_arena(size);
   }
   const std::size_t first = first_free;
   first_free += granules;
-  block_granules[first] = static_cast<std::uint32_t>(granules);
+  block_sizes[first] = static_cast<std::uint32_t>(size);
   // A program's fault should be one of its threads, not that it counts on fresh memory being 0.
   fill(first, setup.subject == Subject::test ? kFreshPattern : 0, false);
   return &arena[first * kGranule];
@@ -61,7 +63,7 @@ void deallocate(void* block, void* caller) {
   const std::size_t first = arena_offset(block) / kGranule;
   if (granule_is_freed[first]) fail(Fault::use_after_destroy, "An object is deleted twice.");
   // Deleting is a write: it races with any use that is not ordered before it.
-  __tsan_write_range_pc(block, block_granules[first] * kGranule, caller);
+  __tsan_write_range_pc(block, block_sizes[first], caller);
   fill(first, kFreedPattern, true);
 }
 
@@ -72,8 +74,10 @@ void fail_on_freed_memory() {
 }
 
 void reset_heap() {
-  for (std::size_t block = first_reusable; block < first_free; block += block_granules[block]) {
-    if (!granule_is_freed[block]) first_reusable = block + block_granules[block];
+  for (std::size_t block = first_reusable; block < first_free;) {
+    const bool lives_on = !granule_is_freed[block];
+    block += granules_for(block_sizes[block]);
+    if (lives_on) first_reusable = block;
   }
   first_free = first_reusable;
   bytes_beyond_arena = 0;
