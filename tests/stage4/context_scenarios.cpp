@@ -32,7 +32,7 @@ class Scenario {
     cast_.finish_callers({});
     maybe("lets everything come to rest") ? end_calmly() : end_in_a_race();
     referee_->watch({Op::destroy}, [this] { delete context_; });
-    read_token();
+    if (token_ != std::stop_token()) read_token();
     cast_.finish_everyone({});
   }
 
@@ -63,6 +63,8 @@ class Scenario {
   void end_in_a_race() {
     // A callback on another thread must not call a context that is being destroyed.
     callback_.reset();
+    // A token would keep the stop state alive, and so hide a use of a destroyed source.
+    if (explorer::draw(2) == 1) token_ = {};
     if (timeout_ == Timeout::ahead && explorer::draw(2) == 1) cast_.settle();
     if (explorer::draw(2) == 1) cast_.start({[this] { stop_parent(); }}, Role::bystander);
   }

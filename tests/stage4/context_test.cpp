@@ -48,6 +48,12 @@ SCHEDULED_TEST(Context, DestructionStopsIt) {
   parent.request_stop();
 }
 
+SCHEDULED_TEST(Context, TheParentMayStopAtAnyMoment) {
+  const std::stop_source parent;
+  const TestThread stopper([&] { parent.request_stop(); });
+  const Context context(parent.get_token());
+}
+
 SCHEDULED_TEST(Context, WhoeverSeesTheStopSeesACause) {
   const std::stop_source parent;
   Context context(parent.get_token());
