@@ -1,60 +1,106 @@
 // The lessons' code is real: snippets match their files, and examples and demos do what is claimed.
+#include "tools/quiz/snippet.hpp"
 #include "tools/selftest/fixture.hpp"
 
 namespace selftest {
 namespace {
 
-constexpr std::string_view kSnippet = "<!-- snippet: ";
+struct Fence {
+  std::string place;
+  std::string marker;  // the line above it
+  std::string language;
+  std::string text;
+};
 
-// The lines between `// [name]` and `// [/name]`, or all, without markers or common indentation.
-std::string region_of(const std::string& source, const std::string& name) {
-  std::vector<std::string_view> kept;
-  bool inside = name.empty();
-  std::size_t indent = std::string::npos;
-  for (const std::string_view line : lines_of(source)) {
-    const std::string_view bare = trim(line);
-    if (bare == "// [" + name + "]") inside = true;
-    if (bare == "// [/" + name + "]") inside = false;
-    if (!inside || (bare.starts_with("// [") && bare.ends_with(']'))) continue;
-    kept.push_back(line);
-    indent = std::min(indent, line.find_first_not_of(' '));
+std::vector<Fence> fences_in(const fs::path& page) {
+  const std::string markdown = read_text(page);
+  const std::vector<std::string_view> lines = lines_of(markdown);
+  std::vector<Fence> fences;
+  for (std::size_t i = 1; i < lines.size(); ++i) {
+    if (!lines[i].starts_with("```")) continue;
+    Fence fence{fmt::format("{}:{}", page.string(), i + 1), std::string(lines[i - 1]),
+                std::string(lines[i].substr(3)), ""};
+    while (++i < lines.size() && lines[i] != "```") fence.text.append(lines[i]).append("\n");
+    fences.push_back(fence);
   }
-  std::string region;
-  for (const std::string_view line : kept) {
-    region.append(line.substr(std::min(indent, line.size()))).append("\n");
+  return fences;
+}
+
+void expect_fresh_snippets(const fs::path& page) {
+  for (const Fence& fence : fences_in(page)) {
+    const std::optional<tools::Snippet> snippet = tools::Snippet::marked_by(fence.marker);
+    if (!snippet) continue;
+    EXPECT_EQ(trim(fence.text), trim(snippet->code(page.parent_path()))) << fence.place;
   }
-  return region;
 }
 
 TEST(Lessons, QuoteOnlyCodeThatIsCompiled) {
   for (const Stage& stage : course().stages) {
-    const std::string lesson = read_text(stage.lesson());
-    const std::vector<std::string_view> lines = lines_of(lesson);
-    for (std::size_t i = 1; i < lines.size(); ++i) {
-      if (lines[i] != "```cpp") continue;
-      SCOPED_TRACE(fmt::format("{}:{}", stage.lesson().string(), i + 1));
-      ASSERT_TRUE(lines[i - 1].starts_with(kSnippet));
-      std::string_view target = lines[i - 1].substr(kSnippet.size());
-      target = target.substr(0, target.find(' '));
-      const std::size_t hash = std::min(target.find('#'), target.size());
-      std::string quoted;
-      while (++i < lines.size() && lines[i] != "```") quoted.append(lines[i]).append("\n");
-      const std::string source = read_text(stage.lesson().parent_path() / target.substr(0, hash));
-      const std::string name(target.substr(std::min(hash + 1, target.size())));
-      EXPECT_EQ(trim(quoted), trim(region_of(source, name)));
+    for (const Fence& fence : fences_in(stage.lesson())) {
+      EXPECT_TRUE(fence.language != "cpp" || tools::Snippet::marked_by(fence.marker))
+          << fence.place;
     }
+  }
+  for (const char* folder : {"lessons", "docs"}) {
+    for (const fs::path& page : files_under(folder, ".md")) expect_fresh_snippets(page);
   }
 }
 
-void expect_runs_cleanly(const fs::path& program, Profile profile) {
+// What is the same in every run: the words of each line, without numbers, their bars and padding.
+std::string without_measurements(const std::string& output) {
+  std::string kept = "\n";
+  for (const std::string_view line : lines_of(output)) {
+    std::string words;
+    for (const char letter : line) {
+      if (letter >= '0' && letter <= '9') {
+        if (words.ends_with("0.")) words.pop_back();
+        if (!words.ends_with('0')) words += '0';
+      } else if (letter != ' ' && letter != '#') {
+        words += letter;
+      }
+    }
+    if (!words.empty()) kept += words + '\n';
+  }
+  return kept;
+}
+
+bool is_excerpt(const std::string& quoted, const std::string& output) {
+  return contains(without_measurements(output), without_measurements(quoted));
+}
+
+TEST(Lessons, QuotedOutputMayDifferOnlyInItsNumbers) {
+  const std::string output = "PROBLEM\n   9 MB  #\n  took 0.25 s\n\nCURE\n";
+  EXPECT_TRUE(is_excerpt("PROBLEM\n 120 MB  #####\n  took 12 s\n", output));
+  EXPECT_FALSE(is_excerpt("PROBLEM\n   9 kB  #\n", output));
+  EXPECT_FALSE(is_excerpt("PROBLEM\n  took 0.25 s\n", output));
+  EXPECT_FALSE(is_excerpt("  took 0.25\n", output));
+}
+
+void expect_fresh_demo_output(const fs::path& lesson, const std::string& output) {
+  constexpr std::string_view kMarker = "<!-- output: demo -->";
+  int quoted = 0;
+  for (const Fence& fence : fences_in(lesson)) {
+    if (fence.marker != kMarker) continue;
+    ++quoted;
+    EXPECT_TRUE(is_excerpt(fence.text, output)) << fence.place << " is stale. It is now:\n" << output;
+  }
+  EXPECT_GT(quoted, 0) << lesson << " has no fence marked " << kMarker;
+}
+
+// Returns what it printed.
+std::string expect_runs_cleanly(const fs::path& program, Profile profile) {
   const Submission solutions(course(), "solutions", Borrowing::if_needed);
   const auto executable = build_program(workshop(), program, solutions, profile);
-  ASSERT_FALSE(executable->failure) << executable->failure->message;
+  if (executable->failure) {
+    ADD_FAILURE() << program << '\n' << executable->failure->message;
+    return "";
+  }
   const Completed run =
       workshop().runner().run({.arguments = {executable->path()},
                                .environment = {{"TSAN_OPTIONS", "atexit_sleep_ms=0"}},
                                .wall_seconds = 600});
   EXPECT_TRUE(run.ok()) << program << '\n' << run.output;
+  return run.output;
 }
 
 void expect_explorer_finds_the_fault(const fs::path& program) {
@@ -88,8 +134,9 @@ TEST(Lessons, ExamplesRunOrFailAsTheySay) {
 TEST(Lessons, DemosRunToTheirEnd) {
   NEEDS_SOLUTIONS();
   in_parallel(course().stages.size(), [](std::size_t i) {
-    expect_runs_cleanly(course().stages[i].lesson().parent_path() / "demo.cpp",
-                        Profile::plain_program);
+    const fs::path lesson = course().stages[i].lesson();
+    expect_fresh_demo_output(
+        lesson, expect_runs_cleanly(lesson.parent_path() / "demo.cpp", Profile::plain_program));
   });
 }
 
