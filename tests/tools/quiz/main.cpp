@@ -63,7 +63,8 @@ std::optional<std::size_t> read_choice(std::size_t answers) {
 
 void explain(const Question& question, std::size_t choice, const Palette& palette) {
   const Answer& chosen = question.answers[choice];
-  print(fmt::format("\n{}\n{}", chosen.correct ? palette.green("Right.") : palette.red("Not quite."),
+  print(fmt::format("\n{}\n{}",
+                    chosen.correct ? palette.green("Right.") : palette.red("Not quite."),
                     laid_out(chosen.why, 2)));
   for (std::size_t i = 0; i < question.answers.size(); ++i) {
     if (i == choice || !question.answers[i].correct) continue;

@@ -48,7 +48,8 @@ inline const toml::array& tables_of(const toml::table& table, const char* key) {
 inline Question question_of(const toml::table& table, const grader::fs::path& folder) {
   Question question{text_of(table, "text"), {}};
   if (table.contains("snippet")) {
-    question.text += "\n\n```cpp\n" + Snippet::named(text_of(table, "snippet")).code(folder) + "```";
+    question.text +=
+        "\n\n```cpp\n" + Snippet::named(text_of(table, "snippet")).code(folder) + "```";
   }
   int correct = 0;
   for (const toml::node& node : tables_of(table, "answers")) {

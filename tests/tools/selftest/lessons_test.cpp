@@ -82,7 +82,8 @@ void expect_fresh_demo_output(const fs::path& lesson, const std::string& output)
   for (const Fence& fence : fences_in(lesson)) {
     if (fence.marker != kMarker) continue;
     ++quoted;
-    EXPECT_TRUE(is_excerpt(fence.text, output)) << fence.place << " is stale. It is now:\n" << output;
+    EXPECT_TRUE(is_excerpt(fence.text, output)) << fence.place << " is stale. It is now:\n"
+                                                << output;
   }
   EXPECT_GT(quoted, 0) << lesson << " has no fence marked " << kMarker;
 }

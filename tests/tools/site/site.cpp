@@ -1,4 +1,6 @@
 // `make site`: gathers the pages, runs MkDocs, and makes its search work without a server.
+#include <nlohmann/json.hpp>
+
 #include "grader/progress.hpp"
 #include "tools/quiz/questions.hpp"
 #include "tools/site/commands.hpp"
@@ -134,6 +136,15 @@ void run_mkdocs(Session& session, const fs::path& configuration) {
   if (!run.ok()) throw Error("MkDocs could not build the site:\n{}", run.output);
 }
 
+// A search result quotes its page, which for a quiz would give the answers away.
+std::string index_without_quizzes(const fs::path& site) {
+  nlohmann::json index = nlohmann::json::parse(read_file(site / "search/search_index.json"));
+  for (nlohmann::json& entry : index.at("docs")) {
+    if (contains(entry.at("location").get<std::string>(), "/quiz.toml.html")) entry["text"] = "";
+  }
+  return index.dump();
+}
+
 // A page from file:// may load scripts, but may neither fetch a file nor start a worker from one.
 // So the index and the worker become a script, which theme/assets/offline.js hands to Material.
 void pack_search(const fs::path& site) {
@@ -141,7 +152,7 @@ void pack_search(const fs::path& site) {
   if (workers.size() != 1) throw Error("This version of mkdocs-material has an unknown search.");
   write_file(site / "search/search_index.js",
              fmt::format("var __index = {};\nfunction searchWorker() {{\n{}\n}}\n",
-                         read_file(site / "search/search_index.json"), read_file(workers.front())));
+                         index_without_quizzes(site), read_file(workers.front())));
 }
 
 }  // namespace
