@@ -8,6 +8,7 @@
 #include "explorer/engine/scheduler.hpp"
 #include "explorer/explorer.hpp"
 #include "explorer/strategies/ambush.hpp"
+#include "explorer/strategies/checkpoint.hpp"
 #include "explorer/strategies/partial_order_sampling.hpp"
 #include "explorer/strategies/pct.hpp"
 #include "explorer/strategies/random_walk.hpp"
@@ -25,8 +26,18 @@ constinit RandomWalk random_walk;
 constinit Pct pct;
 constinit PartialOrderSampling partial_order_sampling;
 constinit Ambush ambush;
-constexpr std::array<Strategy*, 7> kStrategies = {
-    &random_walk, &pct, &pct, &partial_order_sampling, &partial_order_sampling, &ambush, &ambush};
+constinit Checkpoint checkpoint;
+constexpr std::array<Strategy*, 9> kStrategies = {&random_walk,
+                                                  &pct,
+                                                  &pct,
+                                                  &partial_order_sampling,
+                                                  &partial_order_sampling,
+                                                  &ambush,
+                                                  &ambush,
+                                                  &checkpoint,
+                                                  &checkpoint};
+// Tests have few threads, so they do without checkpoints.
+constexpr std::size_t kStrategiesOfTests = 7;
 
 // Drawn once a schedule: a fault that one temperament hides, another shows.
 struct Temperament {
@@ -149,7 +160,8 @@ void follow(const Plan& new_plan) {
   Random seeds(plan->seed);
   scenario_random = Random(seeds.next());
   priorities = Priorities(seeds.next());
-  temperament = {.strategy = kStrategies[seeds.below(kStrategies.size())],
+  temperament = {.strategy = kStrategies[seeds.below(
+                     setup.subject == Subject::test ? kStrategiesOfTests : kStrategies.size())],
                  .patience = seeds.one_in(2) ? 8U : 128U,
                  .spurious_wakeups_left = seeds.one_in(3) ? 1 + seeds.below(3) : 0,
                  .timers_overtake = seeds.one_in(2),

@@ -116,6 +116,7 @@ void switch_if_racy(Op op, const void* address, const void* caller) {
   const CodeAddress code = to_code_address(caller);
   // Only the sites known when the plan was made, or the plan would not replay.
   if (is_among_first(board->story.plan.racy_sites, sites.code, code)) {
+    current->site = caller;
     step(op, address);
   } else if (is_among_first(sites.variables.size(), sites.variables,
                             reinterpret_cast<std::uintptr_t>(address))) {

@@ -9,6 +9,7 @@
 #include "explorer/engine/clock.hpp"
 #include "explorer/engine/director.hpp"
 #include "explorer/engine/lifecycle.hpp"
+#include "explorer/engine/races.hpp"
 #include "explorer/engine/scheduler.hpp"
 #include "explorer/engine/trace.hpp"
 #include "explorer/engine/tsan.hpp"
@@ -21,6 +22,7 @@ namespace {
 
 void* run_body(void* /*unused*/) {
   setup.body();
+  if (setup.subject == Subject::program) return nullptr;
   for (const Thread& thread : all_threads()) {
     if (thread.joined || &thread == current) continue;
     blame(thread);
@@ -51,13 +53,13 @@ void run_schedule(const Setup& new_setup, const Plan& plan, Board& new_board) {
   reset_threads();
   reset_scheduler();
   reset_heap();
+  forget_exit_handlers();
+  fence_seen = false;
   follow(plan);
 
   Thread& first = *start_thread(run_body, nullptr);
   backend().run(first);
-  // A program gets here if its main thread left by pthread_exit.
-  if (setup.subject == Subject::program) end_program(0);
-  happens_after(&first);
+  for (const Thread& thread : all_threads()) happens_after(&thread);
   board->story.outcome.steps += board->steps;
 }
 

@@ -12,11 +12,12 @@ using Body = void (*)();
 
 enum class Subject : std::uint8_t {
   test,     // must join every thread, and must not poll, spin for long or exit
-  program,  // may do all that, and ends its process when it returns
+  program,  // may do all that
 };
 
 struct Setup {
   Body body = nullptr;
+  Body refresh = nullptr;  // readies a process that runs several schedules of a program for each
   Subject subject = Subject::test;
   bool races_fail = true;
   bool on_real_threads = false;
@@ -32,7 +33,8 @@ struct Board {
   Story story;  // its plan is the one that the latest schedule really followed
 };
 
-// Returns if a test passes. A failure, and the end of a program, end the process.
+// Returns if the schedule passes, unless a program ends with threads left. Then, and after a
+// failure, the process ends.
 void run_schedule(const Setup& setup, const Plan& plan, Board& board);
 
 // Makes crashes, std::terminate and TSan's reports failures. Call it once in a process.

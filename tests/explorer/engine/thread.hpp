@@ -40,6 +40,7 @@ struct Thread {
   bool being_joined = false;
   bool joined = false;
   const void* object = nullptr;
+  const void* site = nullptr;  // the caller of the stand-in that it is in
   // The owner field of the mutex that it needs: it cannot run while that is positive.
   const int* needs_mutex = nullptr;
   Wait wait;

@@ -10,24 +10,26 @@ namespace explorer {
 namespace {
 
 constexpr std::uint32_t kFirstGuessOfSteps = 100;
+constexpr std::uint32_t kSchedulesPerProcess = 500;
+constexpr std::uint64_t kStepsPerProcess = 4000;  // what a fork costs, about
 constexpr std::uint32_t kStepsTraced = 1500;
 
-// Seeds, and a running estimate of a schedule's length, which strategies pace themselves by.
+// The plan of a schedule depends on its number, and on the average length of those before it, which
+// strategies pace themselves by.
 class Planner {
  public:
-  explicit Planner(std::uint64_t seed) : seeds_(Random(seed).next()) {}
+  explicit Planner(std::uint64_t seed) : first_seed_(Random(seed).next()) {}
 
-  const Plan& next(const Outcome& so_far, const Board& board) {
-    plan_->seed = seeds_.next();
-    plan_->expected_steps = so_far.schedules == 0
-                                ? kFirstGuessOfSteps
-                                : static_cast<std::uint32_t>(so_far.steps / so_far.schedules);
+  const Plan& next(std::uint32_t schedules, std::uint64_t steps, const Board& board) {
+    plan_->seed = Random(first_seed_ + schedules).next();
+    plan_->expected_steps =
+        schedules == 0 ? kFirstGuessOfSteps : static_cast<std::uint32_t>(steps / schedules);
     plan_->racy_sites = static_cast<std::uint32_t>(board.story.racy_sites.code.size());
     return *plan_;
   }
 
  private:
-  Random seeds_;
+  std::uint64_t first_seed_;
   std::unique_ptr<Plan> plan_ = std::make_unique<Plan>();
 };
 
@@ -45,7 +47,7 @@ Search::Search(const Setup& setup, const Budget& budget, std::uint64_t seed)
 }
 
 Outcome Search::run() {
-  if (setup_.subject == Subject::program) return run_a_process_each();
+  if (setup_.subject == Subject::program) return run_program();
   runner_.run([this] { run_schedules(std::nullopt); });
   return runner_.board().story.outcome;
 }
@@ -58,7 +60,7 @@ void Search::run_schedules(std::optional<std::uint32_t> traced_schedule) {
   const auto run_next = [&](Setup setup) {
     if (so_far.schedules + 1 == traced_schedule) setup = traced(setup, steps_of_failure);
     ChildRunner::rewind_output();
-    run_schedule(setup, planner.next(so_far, board), board);
+    run_schedule(setup, planner.next(so_far.schedules, so_far.steps, board), board);
   };
   while (so_far.schedules < budget_.schedules && so_far.steps < budget_.steps) run_next(setup_);
   Setup real = setup_;
@@ -66,19 +68,37 @@ void Search::run_schedules(std::optional<std::uint32_t> traced_schedule) {
   for (std::uint32_t i = 0; i < budget_.on_real_threads; ++i) run_next(real);
 }
 
-// A program's globals must be fresh for each schedule.
-Outcome Search::run_a_process_each() {
+// Schedules share a process, with the program's variables put back between them, for as long as
+// each ends with no thread left. A failure counts only if it also happens in a new process.
+Outcome Search::run_program() {
   Board& board = runner_.board();
+  const Outcome& batch = board.story.outcome;
   Planner planner(seed_);
   Outcome total;
-  while (total.fault == Fault::none && total.schedules < budget_.schedules &&
-         total.steps < budget_.steps) {
-    const Plan& plan = planner.next(total, board);
-    runner_.run([&] { run_schedule(setup_, plan, board); });
-    const std::uint32_t schedules = total.schedules + 1;
-    const std::uint64_t steps = total.steps + board.steps;
-    const Outcome& latest = board.story.outcome;
-    if (latest.fault != Fault::none || latest.exit_status != 0) total = latest;
+  std::uint64_t processes = 0;
+  std::uint32_t batch_size = kSchedulesPerProcess;
+  const auto has_budget = [&](std::uint32_t schedules, std::uint64_t steps) {
+    return schedules < budget_.schedules && steps + processes * kStepsPerProcess < budget_.steps;
+  };
+  for (; total.fault == Fault::none && has_budget(total.schedules, total.steps); ++processes) {
+    runner_.run([&] {
+      while (batch.schedules < batch_size &&
+             has_budget(total.schedules + batch.schedules, total.steps + batch.steps)) {
+        setup_.refresh();
+        ChildRunner::rewind_output();
+        run_schedule(
+            setup_,
+            planner.next(total.schedules + batch.schedules, total.steps + batch.steps, board),
+            board);
+      }
+    });
+    const std::uint32_t schedules = total.schedules + std::max(batch.schedules, 1U);
+    const std::uint64_t steps = total.steps + batch.steps;
+    if (batch.fault != Fault::none && batch.schedules > 1) {
+      const auto plan = std::make_unique<Plan>(board.story.plan);
+      if (runner_.run([&] { run_schedule(setup_, *plan, board); }) == Fault::none) batch_size = 1;
+    }
+    if (batch.fault != Fault::none || batch.exit_status != 0) total = batch;
     total.schedules = schedules;
     total.steps = steps;
   }

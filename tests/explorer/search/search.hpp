@@ -29,7 +29,7 @@ class Search {
 
  private:
   void run_schedules(std::optional<std::uint32_t> traced_schedule);
-  Outcome run_a_process_each();
+  Outcome run_program();
 
   Setup setup_;
   Budget budget_;

@@ -60,6 +60,7 @@ class Shrinker {
          candidate < count && static_cast<std::int64_t>(so_far.steps) < effort_left_; ++candidate) {
       *plan = *best_;
       edit(candidate, *plan);
+      if (setup_.refresh != nullptr) setup_.refresh();
       ChildRunner::rewind_output();
       run_schedule(setup_, *plan, runner_.board());
     }
@@ -81,7 +82,7 @@ class Shrinker {
     Shrunk calmest{std::make_unique<Plan>(*best_), steps_};
     for (int i = 0; i < kRestarts && effort_left_ > kEffortOnSchedule * 2 / 3; ++i) {
       const auto reseed = [](std::uint32_t candidate, Plan& plan) { plan.seed += candidate + 1; };
-      if (!try_candidates(setup_.subject == Subject::test ? kSchedulesPerScenario : 8, reseed))
+      if (!try_candidates(setup_.subject == Subject::test ? kSchedulesPerScenario : 20, reseed))
         break;
       if (best_->deviations.size() < calmest.plan->deviations.size()) {
         *calmest.plan = *best_;

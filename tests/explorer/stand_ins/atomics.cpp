@@ -13,8 +13,9 @@ namespace {
 
 using Order = std::memory_order;
 
-void before(Op op, const void* address) {
+[[gnu::always_inline]] inline void before(Op op, const void* address) {
   if (current == nullptr) return;
+  current->site = __builtin_return_address(0);
   step(op, address);
   check_alive(address);
 }

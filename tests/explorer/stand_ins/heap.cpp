@@ -2,7 +2,9 @@
 
 #include <malloc.h>
 
+#include <algorithm>
 #include <cstdlib>
+#include <cstring>
 #include <new>
 
 #include "explorer/engine/schedule.hpp"
@@ -61,7 +63,8 @@ void* allocate(std::size_t size) {
 
 void deallocate(void* block, void* caller) {
   const std::size_t first = arena_offset(block) / kGranule;
-  if (granule_is_freed[first]) fail(Fault::use_after_destroy, "An object is deleted twice.");
+  if (granule_is_freed[first])
+    fail(Fault::use_after_destroy, "An object is deleted or freed twice.");
   // Deleting is a write: it races with any use that is not ordered before it.
   __tsan_write_range_pc(block, block_sizes[first], caller);
   fill(first, kFreedPattern, true);
@@ -106,5 +109,39 @@ NEW(_Znwm)
 NEW(_Znam)
 DELETE(_ZdlPv, _ZdlPvm)
 DELETE(_ZdaPv, _ZdaPvm)
+
+// The build renames an explored program's own calls to these; the libraries' stay as they are.
+extern "C" {
+
+void* explored_malloc(std::size_t size) {
+  const bool fits = size <= kLargestBlock && first_free < block_sizes.size() / 2;
+  return current != nullptr && current->unobserved == 0 && fits ? allocate(size)
+                                                                : std::malloc(size);
+}
+
+void* explored_calloc(std::size_t count, std::size_t size) {
+  const bool is_small =
+      count <= kLargestBlock && size <= kLargestBlock && count * size <= kLargestBlock;
+  if (!is_small) return std::calloc(count, size);
+  void* block = explored_malloc(count * size);
+  return block != nullptr ? std::memset(block, 0, count * size) : nullptr;
+}
+
+void explored_free(void* block) {
+  if (arena_offset(block) >= kArenaSize) [[clang::musttail]]
+    return std::free(block);
+  deallocate(block, __builtin_return_address(0));
+}
+
+void* explored_realloc(void* block, std::size_t size) {
+  if (arena_offset(block) >= kArenaSize) return std::realloc(block, size);
+  void* moved = explored_malloc(size);
+  if (moved == nullptr) return nullptr;
+  std::memcpy(moved, block,
+              std::min<std::size_t>(size, block_sizes[arena_offset(block) / kGranule]));
+  deallocate(block, __builtin_return_address(0));
+  return moved;
+}
+}
 
 }  // namespace explorer

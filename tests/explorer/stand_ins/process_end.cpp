@@ -24,28 +24,40 @@ struct ExitHandler {
 
 ExitHandler* exit_handlers = nullptr;
 
-}  // namespace
+void run_exit_handlers(int status) {
+  while (const ExitHandler* handler = exit_handlers) {
+    exit_handlers = handler->next;
+    happens_after(handler);
+    handler->function(handler->argument);
+    delete handler;
+  }
+  yield_before(Op::exit, nullptr);
+  if (status != 0) board->story.outcome.exit_status = status;
+}
 
-void end_program(int status) {
-  board->story.outcome.exit_status = status;
+[[noreturn]] void end_program() {
   board->story.outcome.steps += board->steps;
   board->finished = true;
   end_process();
 }
 
-void exit_program(int status) {
-  while (const ExitHandler* handler = exit_handlers) {
-    exit_handlers = handler->next;
-    happens_after(handler);
-    handler->function(handler->argument);
+}  // namespace
+
+void return_from_program(int status) {
+  run_exit_handlers(status);
+  for (const Thread& thread : all_threads()) {
+    if (&thread != current && thread.state != Thread::State::finished) end_program();
   }
-  step(Op::exit, nullptr);
-  end_program(status);
 }
+
+void forget_exit_handlers() { exit_handlers = nullptr; }
 
 STAND_IN(void, exit, int status) {
   PASS_THROUGH(exit, status);
-  if (setup.subject == Subject::program) exit_program(status);
+  if (setup.subject == Subject::program) {
+    run_exit_handlers(status);
+    end_program();
+  }
   fail(Fault::crash, "It called exit(), which ends the whole program before the test is done.");
 }
 

@@ -2,10 +2,10 @@
 
 namespace explorer {
 
-// The explored program has ended by itself: its schedule passed.
-[[noreturn]] void end_program(int status);
+// The explored program's main has returned: runs its exit handlers while its other threads go on.
+// If any of those is left after that, ends the process, with the schedule passed.
+void return_from_program(int status);
 
-// As exit(): runs the program's exit handlers first, while its other threads go on.
-[[noreturn]] void exit_program(int status);
+void forget_exit_handlers();
 
 }  // namespace explorer

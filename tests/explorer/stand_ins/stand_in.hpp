@@ -8,8 +8,9 @@
   extern "C" Result __wrap_##name(__VA_ARGS__)
 
 // Outside a schedule the real function does the work.
-#define PASS_THROUGH(name, ...) \
-  if (::explorer::current == nullptr) return __real_##name(__VA_ARGS__)
+#define PASS_THROUGH(name, ...)                                          \
+  if (::explorer::current == nullptr) return __real_##name(__VA_ARGS__); \
+  ::explorer::current->site = __builtin_return_address(0)
 
 namespace explorer {
 

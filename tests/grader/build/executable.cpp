@@ -94,6 +94,20 @@ Strings lenient_flags(bool is_c) {
           "-Wno-return-type"};
 }
 
+// Only the program's own calls of these go to the explorer; TSan and the C library need the real
+// ones.
+Strings renames_for_explorer(const Strings& symbols) {
+  Strings names{"main", "clock_gettime", "free", "realloc"};
+  // getline passes the program's buffer to the real realloc.
+  const auto grows_buffers = [](const std::string& name) {
+    return name == "getline" || name.ends_with("getdelim") || name == "reallocarray";
+  };
+  if (std::none_of(symbols.begin(), symbols.end(), grows_buffers))
+    names = names + Strings{"malloc", "calloc"};
+  for (std::string& name : names) name = fmt::format("--redefine-sym={0}=explored_{0}", name);
+  return names;
+}
+
 std::vector<Source> program_sources(Profile profile) {
   std::vector<Source> sources;
   if (profile == Profile::sanitized_program) {
@@ -153,14 +167,13 @@ std::unique_ptr<Executable> build_program(Workshop& workshop, const fs::path& fi
   if (profile != Profile::explored_program) {
     return assembly.link(workshop.objects(program_sources(profile)), libraries);
   }
-  if (!executable.failure) {
-    executable.failure = find_uncontrolled_call(workshop.runner(), assembly.object());
-  }
-  assembly.defer_constructors(
-      {"--redefine-sym=main=explored_main", "--redefine-sym=clock_gettime=explored_clock_gettime"});
+  const Strings symbols = undefined_symbols(workshop.runner(), assembly.object());
+  if (!executable.failure) executable.failure = find_uncontrolled_call(symbols);
+  assembly.defer_constructors(renames_for_explorer(symbols));
   if (executable.failure) return assembly.link({}, {});
   return assembly.link(workshop.objects(program_sources(profile)),
-                       {"-l:libboost_context.a", "-Wl,--as-needed", "-latomic"});
+                       {"-l:libboost_context.a", "-Wl,-T,tests/explorer/program/globals.ld",
+                        "-Wl,--as-needed", "-latomic"});
 }
 
 }  // namespace grader

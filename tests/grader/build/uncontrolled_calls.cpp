@@ -32,10 +32,17 @@ constexpr std::array kFamilies = {
 
 }  // namespace
 
-std::optional<Failure> find_uncontrolled_call(Runner& runner, const fs::path& object) {
-  const Completed symbols = runner.run({{"nm", "--undefined-only", object}});
-  for (const std::string_view line : lines_of(symbols.output)) {
-    const std::string_view name = line.substr(line.rfind(' ') + 1);
+Strings undefined_symbols(Runner& runner, const fs::path& object) {
+  const Completed listing = runner.run({{"nm", "--undefined-only", object}});
+  Strings symbols;
+  for (const std::string_view line : lines_of(listing.output)) {
+    symbols.emplace_back(line.substr(line.rfind(' ') + 1));
+  }
+  return symbols;
+}
+
+std::optional<Failure> find_uncontrolled_call(const Strings& symbols) {
+  for (const std::string& name : symbols) {
     for (const Family& family : kFamilies) {
       if (!contains(family.names, fmt::format(" {} ", name))) continue;
       return Failure{.kind = Kind::unsupported,

@@ -1,5 +1,7 @@
 #include "grader/report/failure_text.hpp"
 
+#include <numeric>
+
 #include "grader/text.hpp"
 
 namespace grader {
@@ -31,9 +33,9 @@ std::string place_text(const Place& place, bool with_folder) {
                                place.function));
 }
 
-// Steps are numbered from `first_number`; the situation, with none, is not.
+// Steps have `numbers`; the situation has none.
 std::string table(const Narrative& narrative, std::span<const Moment> moments,
-                  std::optional<std::size_t> first_number, const Palette& palette) {
+                  std::span<const std::size_t> numbers, const Palette& palette) {
   std::size_t name_width = 0;
   std::size_t action_width = 0;
   for (const Moment& moment : moments) {
@@ -43,15 +45,26 @@ std::string table(const Narrative& narrative, std::span<const Moment> moments,
   std::string text;
   for (std::size_t i = 0; i < moments.size(); ++i) {
     const Moment& moment = moments[i];
-    const std::string place = place_text(moment.place, !first_number);
+    const std::string place = place_text(moment.place, numbers.empty());
     const std::string action = printable(moment.action);
-    text += first_number ? fmt::format("  {:>3}  ", *first_number + i) : "    ";
+    text += numbers.empty() ? "    " : fmt::format("  {:>3}  ", numbers[i]);
     text += fmt::format("{:{}}  ", narrative.threads.at(moment.thread), name_width);
     text += place.empty() ? (moment.role == Role::note ? palette.bold(action) : action)
                           : fmt::format("{:{}}  {}", action, action_width, palette.faint(place));
     text += '\n';
   }
   return text;
+}
+
+// Threads' comings and goings are left out first, then unlocks, and then the earliest steps.
+void abridge(const std::vector<Moment>& steps, std::vector<std::size_t>& numbers) {
+  for (const std::string_view routine : {"ends", "starts thread", "joins", "unlocks"}) {
+    if (numbers.size() <= kBriefSteps) return;
+    std::erase_if(numbers, [&](std::size_t number) {
+      return number < steps.size() && steps[number - 1].action.starts_with(routine);
+    });
+  }
+  if (numbers.size() > kBriefSteps) numbers.erase(numbers.begin(), numbers.end() - kBriefSteps);
 }
 
 std::string steps_text(const Narrative& narrative, const Palette& palette, Length length) {
@@ -72,12 +85,17 @@ std::string steps_text(const Narrative& narrative, const Palette& palette, Lengt
   if (!settings.empty()) text += printable(join(settings, ", ")) + "; ";
   text += narrative.starts_midway ? "the end of a long run)\n"
                                   : "shortest found: " + count_of(switches, "switch", "es") + ")\n";
-  const std::size_t shown = length == Length::whole && !narrative.starts_midway
-                                ? steps.size()
-                                : std::min(steps.size(), kBriefSteps);
-  const std::size_t skipped = steps.size() - shown;
-  if (skipped > 0) text += palette.faint("       ... " + count_of(skipped, "earlier step")) + '\n';
-  return text + table(narrative, std::span(steps).last(shown), skipped + 1, palette);
+  std::vector<std::size_t> numbers(steps.size());
+  std::iota(numbers.begin(), numbers.end(), 1);
+  if (length == Length::brief || narrative.starts_midway) abridge(steps, numbers);
+  std::vector<Moment> shown;
+  for (const std::size_t number : numbers) shown.push_back(steps[number - 1]);
+  if (shown.size() < steps.size()) {
+    text +=
+        palette.faint("       (" + count_of(steps.size() - shown.size(), "step") + " left out)") +
+        '\n';
+  }
+  return text + table(narrative, shown, numbers, palette);
 }
 
 }  // namespace
@@ -95,7 +113,7 @@ std::string failure_text(const Failure& failure, const Palette& palette, Length 
   if (const std::span all = narrative.situation; !all.empty()) {
     const std::size_t shown =
         length == Length::whole ? all.size() : std::min(all.size(), kBriefSituation);
-    text += '\n' + table(narrative, all.first(shown), std::nullopt, palette);
+    text += '\n' + table(narrative, all.first(shown), {}, palette);
     if (shown < all.size()) text += fmt::format("    and {} more\n", all.size() - shown);
   }
   text += steps_text(narrative, palette, length);

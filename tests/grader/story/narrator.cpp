@@ -36,6 +36,13 @@ class Narrator {
     return exists(thread) ? narrative_.threads[thread] : "";
   }
 
+  std::string name_and_fate_of(ThreadIndex thread) const {
+    if (!exists(thread)) return "";
+    const ThreadRecord::State state = trace_.threads.view()[thread].state;
+    const bool lives = state == ThreadRecord::State::ready || state == ThreadRecord::State::waiting;
+    return name_of(thread) + (lives ? "" : ", which has ended");
+  }
+
   // The test's own threads get letters, the student's get numbers.
   void name_threads(bool is_test) {
     int own = 0;
@@ -90,7 +97,8 @@ class Narrator {
         describe_culprit(thread, site);
       } else if (thread.state == ThreadRecord::State::waiting && is_about_waiting() &&
                  (site.is_own || (fault_ == Fault::deadlock && !site.place.file.empty()))) {
-        add_situation(index, waiting_phrase(thread.op, site, name_of(thread.other)), site.place);
+        add_situation(index, waiting_phrase(thread.op, site, name_and_fate_of(thread.other)),
+                      site.place);
         if (site.is_own && contains(site.test_place.file, "_test.")) {
           add_situation(index, "  called by the test", site.test_place);
         }
@@ -177,7 +185,7 @@ void attach_sources(Narrative& narrative, const OwnFiles& own_files) {
       if (file.empty() || narrative.sources.contains(file)) continue;
       if (own_files.contains(file)) {
         narrative.sources[file] = own_files.at(file);
-      } else if (fs::is_regular_file(file)) {
+      } else if (file.starts_with("tests/stage") && fs::is_regular_file(file)) {
         narrative.sources[file] = read_text(file);
       }
     }

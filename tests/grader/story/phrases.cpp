@@ -16,7 +16,7 @@ bool calls(const Site& site, std::initializer_list<std::string_view> names) {
   return std::any_of(names.begin(), names.end(), [&](auto name) { return contains(callee, name); });
 }
 
-bool is_atomic(const Site& site) { return site.callee.empty() || calls(site, {"atomic"}); }
+bool is_atomic(const Site& site) { return site.callee.empty() || site.callee_is_atomic; }
 
 Phrase acts(std::string action) { return {Role::acts, std::move(action)}; }
 
@@ -103,7 +103,10 @@ std::optional<Phrase> phrase_for(const explorer::Step& step, const Site& site,
     case Op::barrier: return Phrase{Role::waits, "arrives at a barrier"};
     case Op::read: return acts("reads a variable that races");
     case Op::write: return acts("writes a variable that races");
-    case Op::yield: return calls(site, {"atomic"}) ? std::nullopt : std::optional(acts("yields"));
+    case Op::yield:
+      return site.callee_is_atomic || calls(site, {"barrier", "latch"})
+                 ? std::nullopt
+                 : std::optional(acts("yields"));
     case Op::compute: return acts("keeps running");
     default: return std::nullopt;
   }

@@ -61,11 +61,17 @@ Sites::Sites(Workshop& workshop, const Executable& executable, const explorer::T
   }
 }
 
+// Headers beside an explored program are found by their absolute path, as the system's are.
+bool Sites::is_own(const std::string& file) const {
+  return own_files_.contains(file) ||
+         (file.starts_with('/') && !file.starts_with("/usr/") && !contains(file, "/include/c++/"));
+}
+
 Site Sites::of(const explorer::Stack& stack) const {
   Site site;
   for (const explorer::CodeAddress address : stack.view()) {
     for (const Frame& frame : frames_.at(address)) {
-      const bool is_own = own_files_.contains(frame.file) && frame.line > 0;
+      const bool is_own = this->is_own(frame.file) && frame.line > 0;
       const bool is_test = is_test_file(frame.file) && frame.line > 0;
       if (site.place.file.empty() && (is_own || is_test)) {
         site.place = {frame.file, frame.line, is_own ? short_name(frame.function) : ""};
@@ -73,6 +79,7 @@ Site Sites::of(const explorer::Stack& stack) const {
       }
       if (site.place.file.empty() && !frame.file.starts_with("tests/explorer")) {
         site.callee = frame.function;
+        site.callee_is_atomic = contains(fs::path(frame.file).filename().native(), "atomic");
       }
       if (is_test && site.test_place.file.empty()) site.test_place = {frame.file, frame.line};
     }

@@ -10,7 +10,8 @@ struct Site {
   Place place;          // the innermost line of the student's, or else of a test
   bool is_own = false;  // the student's
   std::string callee;   // the library function called there
-  Place test_place;     // the innermost line of a test
+  bool callee_is_atomic = false;
+  Place test_place;  // the innermost line of a test
 };
 
 class Sites {
@@ -26,6 +27,8 @@ class Sites {
     std::string file;
     int line;
   };
+
+  bool is_own(const std::string& file) const;
 
   const OwnFiles& own_files_;
   std::map<explorer::CodeAddress, std::vector<Frame>> frames_;  // several where calls are inlined

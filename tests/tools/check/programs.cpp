@@ -22,10 +22,10 @@ std::string pass_text(const explorer::Outcome& outcome) {
                                       count_of(outcome.schedules, "schedule"), outcome.steps),
                           2);
   if (outcome.exit_status == 0) return text;
-  return text +
-         wrap(printable(fmt::format("In some schedule it ended with status {}. It printed: {}",
-                                    outcome.exit_status, outcome.output.view())),
-              2);
+  return text + wrap(printable(fmt::format(
+                         "In some schedule it ended with status {}. The last that it printed: {}",
+                         outcome.exit_status, outcome.output.view())),
+                     2);
 }
 
 }  // namespace
