@@ -1,0 +1,25 @@
+// carry_all carries every box once. It leaves one core to the caller, and starts a thread for each
+// of the others, but always at least one. `cores` is 0 where the system cannot tell.
+#include <algorithm>
+#include <atomic>
+#include <cassert>
+#include <functional>
+#include <thread>
+#include <vector>
+
+void carry_all(int cores, int boxes, const std::function<void(int)>& carry) {
+  const int count = std::max(cores - 1, 1);
+  std::vector<std::jthread> movers;  // a jthread joins when it is destroyed
+  for (int mover = 0; mover < count; ++mover) {
+    movers.emplace_back([&, mover] {
+      for (int box = mover; box < boxes; box += count) carry(box);
+    });
+  }
+}
+
+int main() {
+  std::atomic<int> carried = 0;
+  const int cores = 1;  // what std::thread::hardware_concurrency() says on a small server
+  carry_all(cores, 10, [&](int /*box*/) { ++carried; });
+  assert(carried == 10);
+}

@@ -1,0 +1,28 @@
+#include "drills/robot.cpp"  // NOLINT(bugprone-suspicious-include)
+
+#include "drills/check.hpp"
+
+void drill::check() {
+  Counter ended;
+  std::latch constructed(1);
+  const bool halts_itself = maybe("lets the task call halt");
+  Robot robot([&](Robot& self, std::stop_token stop) {
+    constructed.wait();
+    if (halts_itself) self.halt();
+    Gate stopped;
+    const std::stop_callback open(stop, [&] { stopped.open(); });
+    stopped.wait();
+    ended.add();
+  });
+  constructed.count_down();
+  settle();
+  expect_equal("The number of tasks that have seen a stop", ended.count(), halts_itself ? 1 : 0);
+  // Another robot's task is no task of this one's, so it must wait.
+  Counter supervised;
+  Robot supervisor([&](Robot& /*self*/, std::stop_token /*stop*/) {
+    robot.halt();
+    expect(ended.count() == 1, "halt returned to the owner before the task had ended.");
+    supervised.add();
+  });
+  supervised.wait_for(1);
+}

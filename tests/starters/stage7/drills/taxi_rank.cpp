@@ -1,0 +1,34 @@
+// ride waits for a taxi and takes it. A wake-up costs microseconds, so one taxi wakes at most one
+// passenger.
+// Mend the one bug, then run: make drills-stage7 ONLY=taxi_rank
+#include <condition_variable>
+#include <mutex>
+#include <thread>
+
+class TaxiRank {
+ public:
+  void arrive(int taxis) {
+    const std::lock_guard lock(mutex_);
+    taxis_ += taxis;
+    arrived_.notify_all();
+  }
+
+  void ride() {
+    std::unique_lock lock(mutex_);
+    arrived_.wait(lock, [this] { return taxis_ > 0; });
+    --taxis_;
+  }
+
+ private:
+  std::mutex mutex_;
+  std::condition_variable arrived_;
+  int taxis_ = 0;
+};
+
+int main() {
+  TaxiRank rank;
+  const std::jthread first([&] { rank.ride(); });
+  const std::jthread second([&] { rank.ride(); });
+  rank.arrive(1);
+  rank.arrive(1);
+}

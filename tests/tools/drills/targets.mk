@@ -1,0 +1,16 @@
+define DRILLS_HELP
+
+Drills
+  make drills-stageN    check stage N's drills: small programs with one bug each
+                          ONLY=name, FROM, JSON, SEED and FRESH work as in a check
+endef
+HELP += $(DRILLS_HELP)
+
+drills-stage%: FORCE
+	@$(call tool,drills) check '$*'
+
+# `make replay` comes to this tool if ONLY, or else the last failure, names a drill.
+replayed = $(basename $(notdir $(or $(value ONLY),$(FILE),$(firstword $(subst ", ,$(file <build/last-failure))))))
+ifneq ($(if $(FILE),,$(wildcard tests/starters/stage*/drills/$(subst -,_,$(replayed)).cpp)),)
+replay: tool := $(call tool,drills)
+endif
