@@ -1,8 +1,5 @@
 #include "drills/check.hpp"
 
-#include <array>
-#include <cstdio>
-
 namespace drill {
 
 void expect_equal(const char* what, long actual, long expected) {

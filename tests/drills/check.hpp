@@ -1,11 +1,10 @@
-// What a drill's check is written with. GoogleTest would treble the time that it takes to compile.
+// What a drill's check is written with. It does without GoogleTest, to compile quickly.
 #pragma once
-
-#include <chrono>
 
 #include "explorer/explorer.hpp"
 #include "support/background.hpp"
 #include "support/probes.hpp"
+#include "support/standard_headers.hpp"
 
 namespace drill {
 

@@ -1,5 +1,5 @@
-// A Robot runs its task on its own thread. halt stops the token. Called by the owner, it also waits
-// for the task to end; called by the task, it returns at once.
+// A Robot runs its task on its own thread. halt stops the token. Called by that task, it then
+// returns at once. Called by anyone else (one at a time), it waits for the task to end.
 // Mend the one bug, then run: make drills-stage6 ONLY=robot
 #include <cstdio>
 #include <functional>

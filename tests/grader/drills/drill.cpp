@@ -8,15 +8,37 @@
 namespace grader {
 namespace {
 
-constexpr std::array kMistakes = {
-    "flag-outside-mutex", "close-wakes-one", "too-few-notifies", "checked-before-lock",
-    "dropped-at-close", "phantom-value", "job-under-lock", "empty-taken-for-done",
-    "results-unread", "results-closed-early", "second-stop-returns-early", "joins-itself",
-    "exception-skips-bookkeeping", "failed-thread-start", "zero-workers", "idle-spin",
-    "shared-between-pools", "captures-stay-alive", "cancel-strands-waiter", "resize-miscounts",
-    "mask-after-start", "false-deadline", "concurrent-join", "helper-outlives-stop",
-    "detached-worker", "unsafe-signal-handler", "member-order", "notify-after-unlock",
-    "first-steps", "weak-test", "needless-cost"};
+constexpr std::array kMistakes = {"flag-outside-mutex",
+                                  "close-wakes-one",
+                                  "too-few-notifies",
+                                  "checked-before-lock",
+                                  "dropped-at-close",
+                                  "phantom-value",
+                                  "job-under-lock",
+                                  "empty-taken-for-done",
+                                  "results-unread",
+                                  "results-closed-early",
+                                  "second-stop-returns-early",
+                                  "joins-itself",
+                                  "exception-skips-bookkeeping",
+                                  "failed-thread-start",
+                                  "zero-workers",
+                                  "idle-spin",
+                                  "shared-between-pools",
+                                  "captures-stay-alive",
+                                  "cancel-strands-waiter",
+                                  "resize-miscounts",
+                                  "mask-after-start",
+                                  "false-deadline",
+                                  "concurrent-join",
+                                  "helper-outlives-stop",
+                                  "detached-worker",
+                                  "unsafe-signal-handler",
+                                  "member-order",
+                                  "notify-after-unlock",
+                                  "first-steps",
+                                  "weak-test",
+                                  "needless-cost"};
 static_assert(kMistakes.size() == static_cast<std::size_t>(Mistake::needless_cost) + 1);
 
 // One [[drill]] table.

@@ -96,9 +96,14 @@ std::unique_ptr<Executable> build_drill(Workshop& workshop, const DrillFile& fil
   };
 
   show_progress("Compiling " + drill.name);
-  Strings compile = workshop.compiler_for(Profile::exercise) +
-                    Strings{"-fno-caret-diagnostics", "-ferror-limit=1", "-I", scratch, "-c",
-                            drill.check(), "-o", object};
+  Strings compile = workshop.compiler_for(Profile::exercise) + Strings{"-fno-caret-diagnostics",
+                                                                       "-ferror-limit=1",
+                                                                       "-I",
+                                                                       scratch,
+                                                                       "-c",
+                                                                       drill.check(),
+                                                                       "-o",
+                                                                       object};
   if (debug_info == DebugInfo::variables) compile.emplace_back("-g");
   // See explorer/search/constructors.hpp.
   const Strings edit{"objcopy", "--rename-section=.init_array=deferred_constructors",
@@ -121,9 +126,10 @@ DrillRun run_drill(Workshop& workshop, const Executable& executable, const Drill
     Verdict verdict = run_trial(workshop, trial, version == 0 ? options.explain : Explain::no);
     if (version > 0) {
       if (!verdict.failure) {
-        return {Failure{.kind = Kind::assertion,
-                        .message = fmt::format("Your test passes {}, in every schedule tried.",
-                                               drill.must_catch[version - 1])}};
+        return {
+            Failure{.kind = Kind::assertion,
+                    .message = fmt::format("Your test does not catch {}, in any schedule tried.",
+                                           drill.must_catch[version - 1])}};
       }
       if (verdict.failure->kind == Kind::assertion) continue;
       verdict = run_trial(workshop, trial, options.explain);

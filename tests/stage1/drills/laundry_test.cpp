@@ -1,6 +1,6 @@
-#include "drills/laundry.cpp"  // NOLINT(bugprone-suspicious-include)
-
 #include "drills/check.hpp"
+
+#include "drills/laundry.cpp"  // NOLINT(bugprone-suspicious-include)
 
 void drill::check() {
   Laundry laundry(2);

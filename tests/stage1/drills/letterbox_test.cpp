@@ -1,6 +1,6 @@
-#include "drills/letterbox.cpp"  // NOLINT(bugprone-suspicious-include)
-
 #include "drills/check.hpp"
+
+#include "drills/letterbox.cpp"  // NOLINT(bugprone-suspicious-include)
 
 void drill::check() {
   Letterbox early;

@@ -1,6 +1,6 @@
-#include "drills/movers.cpp"  // NOLINT(bugprone-suspicious-include)
-
 #include "drills/check.hpp"
+
+#include "drills/movers.cpp"  // NOLINT(bugprone-suspicious-include)
 
 void drill::check() {
   const int cores = any_of("cores", {1, 0, 2, 4});

@@ -1,6 +1,6 @@
-#include "drills/reminder.cpp"  // NOLINT(bugprone-suspicious-include)
-
 #include "drills/check.hpp"
+
+#include "drills/reminder.cpp"  // NOLINT(bugprone-suspicious-include)
 
 void drill::check() {
   Reminder reminder;

@@ -1,6 +1,6 @@
-#include "drills/shared_till.cpp"  // NOLINT(bugprone-suspicious-include)
-
 #include "drills/check.hpp"
+
+#include "drills/shared_till.cpp"  // NOLINT(bugprone-suspicious-include)
 
 void drill::check() {
   Till till;

@@ -1,6 +1,6 @@
-#include "drills/two_chores.cpp"  // NOLINT(bugprone-suspicious-include)
-
 #include "drills/check.hpp"
+
+#include "drills/two_chores.cpp"  // NOLINT(bugprone-suspicious-include)
 
 void drill::check() {
   std::array<Gate, 2> may_finish;

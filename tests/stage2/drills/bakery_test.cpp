@@ -1,6 +1,6 @@
-#include "drills/bakery.cpp"  // NOLINT(bugprone-suspicious-include)
-
 #include "drills/check.hpp"
+
+#include "drills/bakery.cpp"  // NOLINT(bugprone-suspicious-include)
 
 void drill::check() {
   Bakery bakery;

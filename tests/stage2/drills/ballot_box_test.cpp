@@ -1,6 +1,6 @@
-#include "drills/ballot_box.cpp"  // NOLINT(bugprone-suspicious-include)
-
 #include "drills/check.hpp"
+
+#include "drills/ballot_box.cpp"  // NOLINT(bugprone-suspicious-include)
 
 void drill::check() {
   BallotBox box;

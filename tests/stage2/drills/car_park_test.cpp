@@ -1,6 +1,6 @@
-#include "drills/car_park.cpp"  // NOLINT(bugprone-suspicious-include)
-
 #include "drills/check.hpp"
+
+#include "drills/car_park.cpp"  // NOLINT(bugprone-suspicious-include)
 
 void drill::check() {
   CarPark park(1);

@@ -1,6 +1,6 @@
-#include "drills/ferry.cpp"  // NOLINT(bugprone-suspicious-include)
-
 #include "drills/check.hpp"
+
+#include "drills/ferry.cpp"  // NOLINT(bugprone-suspicious-include)
 
 void drill::check() {
   Pier pier;

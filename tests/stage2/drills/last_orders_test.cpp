@@ -1,6 +1,6 @@
-#include "drills/last_orders.cpp"  // NOLINT(bugprone-suspicious-include)
-
 #include "drills/check.hpp"
+
+#include "drills/last_orders.cpp"  // NOLINT(bugprone-suspicious-include)
 
 void drill::check() {
   Kitchen kitchen;

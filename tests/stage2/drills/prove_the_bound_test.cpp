@@ -1,6 +1,6 @@
-#include "drills/prove_the_bound.cpp"  // NOLINT(bugprone-suspicious-include)
-
 #include "drills/check.hpp"
+
+#include "drills/prove_the_bound.cpp"  // NOLINT(bugprone-suspicious-include)
 
 namespace drill {
 namespace {

@@ -1,6 +1,6 @@
-#include "drills/thermometer.cpp"  // NOLINT(bugprone-suspicious-include)
-
 #include "drills/check.hpp"
+
+#include "drills/thermometer.cpp"  // NOLINT(bugprone-suspicious-include)
 
 void drill::check() {
   Thermometer thermometer;

@@ -1,6 +1,6 @@
-#include "drills/count_the_threads.cpp"  // NOLINT(bugprone-suspicious-include)
-
 #include "drills/check.hpp"
+
+#include "drills/count_the_threads.cpp"  // NOLINT(bugprone-suspicious-include)
 
 namespace drill {
 namespace {

@@ -1,6 +1,6 @@
-#include "drills/courier.cpp"  // NOLINT(bugprone-suspicious-include)
-
 #include "drills/check.hpp"
+
+#include "drills/courier.cpp"  // NOLINT(bugprone-suspicious-include)
 
 void drill::check() {
   Counter asked;
@@ -16,7 +16,7 @@ void drill::check() {
       delivered.add();
     };
   };
-  std::jthread courier = hire_courier(next);
+  auto courier = hire_courier(next);
   settle();
   expect_equal("The number of errands run", delivered.count(), 1);
   expect(released.count() == 1, "The idle courier still holds what its last errand captured.");

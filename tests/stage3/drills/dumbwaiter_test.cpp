@@ -1,6 +1,6 @@
-#include "drills/dumbwaiter.cpp"  // NOLINT(bugprone-suspicious-include)
-
 #include "drills/check.hpp"
+
+#include "drills/dumbwaiter.cpp"  // NOLINT(bugprone-suspicious-include)
 
 void drill::check() {
   Counter made;

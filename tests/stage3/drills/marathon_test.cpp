@@ -1,6 +1,6 @@
-#include "drills/marathon.cpp"  // NOLINT(bugprone-suspicious-include)
-
 #include "drills/check.hpp"
+
+#include "drills/marathon.cpp"  // NOLINT(bugprone-suspicious-include)
 
 void drill::check() {
   const int runners = any_of("runners", {2, 3, 1});

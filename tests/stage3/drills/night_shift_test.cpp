@@ -1,6 +1,6 @@
-#include "drills/night_shift.cpp"  // NOLINT(bugprone-suspicious-include)
-
 #include "drills/check.hpp"
+
+#include "drills/night_shift.cpp"  // NOLINT(bugprone-suspicious-include)
 
 void drill::check() {
   Counter finished;

@@ -1,6 +1,6 @@
-#include "drills/tool_shed.cpp"  // NOLINT(bugprone-suspicious-include)
-
 #include "drills/check.hpp"
+
+#include "drills/tool_shed.cpp"  // NOLINT(bugprone-suspicious-include)
 
 namespace drill {
 namespace {

@@ -1,6 +1,6 @@
-#include "drills/cash_up.cpp"  // NOLINT(bugprone-suspicious-include)
-
 #include "drills/check.hpp"
+
+#include "drills/cash_up.cpp"  // NOLINT(bugprone-suspicious-include)
 
 void drill::check() {
   Counter begun;

@@ -1,6 +1,6 @@
-#include "drills/download.cpp"  // NOLINT(bugprone-suspicious-include)
-
 #include "drills/check.hpp"
+
+#include "drills/download.cpp"  // NOLINT(bugprone-suspicious-include)
 
 void drill::check() {
   Gate may_finish;

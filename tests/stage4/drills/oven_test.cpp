@@ -1,6 +1,6 @@
-#include "drills/oven.cpp"  // NOLINT(bugprone-suspicious-include)
-
 #include "drills/check.hpp"
+
+#include "drills/oven.cpp"  // NOLINT(bugprone-suspicious-include)
 
 void drill::check() {
   Counter running;

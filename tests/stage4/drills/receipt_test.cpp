@@ -1,6 +1,6 @@
-#include "drills/receipt.cpp"  // NOLINT(bugprone-suspicious-include)
-
 #include "drills/check.hpp"
+
+#include "drills/receipt.cpp"  // NOLINT(bugprone-suspicious-include)
 
 void drill::check() {
   auto receipt = std::make_unique<Receipt>();

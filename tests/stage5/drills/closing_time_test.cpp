@@ -1,6 +1,6 @@
-#include "drills/closing_time.cpp"  // NOLINT(bugprone-suspicious-include)
-
 #include "drills/check.hpp"
+
+#include "drills/closing_time.cpp"  // NOLINT(bugprone-suspicious-include)
 
 void drill::check() {
   const int visitors = any_of("visitors", {2, 1});

@@ -1,6 +1,6 @@
-#include "drills/buskers.cpp"  // NOLINT(bugprone-suspicious-include)
-
 #include "drills/check.hpp"
+
+#include "drills/buskers.cpp"  // NOLINT(bugprone-suspicious-include)
 
 void drill::check() {
   Log stopped;

@@ -1,6 +1,6 @@
-#include "drills/checkouts.cpp"  // NOLINT(bugprone-suspicious-include)
-
 #include "drills/check.hpp"
+
+#include "drills/checkouts.cpp"  // NOLINT(bugprone-suspicious-include)
 
 void drill::check() {
   Checkouts checkouts;

@@ -1,6 +1,6 @@
-#include "drills/phone_booths.cpp"  // NOLINT(bugprone-suspicious-include)
-
 #include "drills/check.hpp"
+
+#include "drills/phone_booths.cpp"  // NOLINT(bugprone-suspicious-include)
 
 void drill::check() {
   Booth north;

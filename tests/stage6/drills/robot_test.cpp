@@ -1,6 +1,6 @@
-#include "drills/robot.cpp"  // NOLINT(bugprone-suspicious-include)
-
 #include "drills/check.hpp"
+
+#include "drills/robot.cpp"  // NOLINT(bugprone-suspicious-include)
 
 void drill::check() {
   Counter ended;
@@ -21,7 +21,8 @@ void drill::check() {
   Counter supervised;
   Robot supervisor([&](Robot& /*self*/, std::stop_token /*stop*/) {
     robot.halt();
-    expect(ended.count() == 1, "halt returned to the owner before the task had ended.");
+    expect(ended.count() == 1,
+           "halt, called by another robot's task, returned before the task had ended.");
     supervised.add();
   });
   supervised.wait_for(1);

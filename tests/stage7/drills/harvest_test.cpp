@@ -1,6 +1,6 @@
-#include "drills/harvest.cpp"  // NOLINT(bugprone-suspicious-include)
-
 #include "drills/check.hpp"
+
+#include "drills/harvest.cpp"  // NOLINT(bugprone-suspicious-include)
 
 void drill::check() {
   const int pickers = any_of("pickers", {2, 3});

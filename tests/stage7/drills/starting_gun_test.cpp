@@ -1,6 +1,6 @@
-#include "drills/starting_gun.cpp"  // NOLINT(bugprone-suspicious-include)
-
 #include "drills/check.hpp"
+
+#include "drills/starting_gun.cpp"  // NOLINT(bugprone-suspicious-include)
 
 void drill::check() {
   StartingGun gun;

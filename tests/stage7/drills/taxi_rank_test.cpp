@@ -1,6 +1,6 @@
-#include "drills/taxi_rank.cpp"  // NOLINT(bugprone-suspicious-include)
-
 #include "drills/check.hpp"
+
+#include "drills/taxi_rank.cpp"  // NOLINT(bugprone-suspicious-include)
 
 void drill::check() {
   constexpr int kPassengers = 5;

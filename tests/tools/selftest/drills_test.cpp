@@ -25,7 +25,7 @@ struct InlineThread {
 constexpr const char* kNoLocks = R"(
 struct NoMutex { void lock() {} void unlock() {} };
 struct NoWait {
-  template <class... Arguments> void wait(Arguments&&...) {}
+  template <class... Arguments> void wait(Arguments&&...) const {}
   template <class... Arguments> void wait_until(Arguments&&...) {}
   void notify_one() {}
   void notify_all() {}
@@ -113,8 +113,8 @@ TEST(Drills, ManifestsFilesAndDocsAgree) {
     const std::size_t lines = lines_of(trim(read_text(drill.starter()))).size();
     EXPECT_TRUE(lines >= 20 && lines <= 50) << drill.name << " has " << lines << " lines";
     EXPECT_TRUE(contains(drill.hints[0], "?")) << drill.name;
-    EXPECT_CONTAINS(page, fmt::format("| `{}` | {} | `{}` |", drill.name, drill.stage,
-                                      name_of(drill.mistake)));
+    EXPECT_CONTAINS(
+        page, fmt::format("| `{}` | {} | `{}` |", drill.name, drill.stage, name_of(drill.mistake)));
     // `make replay ONLY=name` must not be ambiguous.
     EXPECT_THROW(course().exercise(drill.name), Error);
     if (drill.section.empty()) continue;
@@ -186,13 +186,17 @@ const std::vector<Edit> kEdits = {
     {"shared_till", "int coins_", "std::atomic<int> coins_", true},
     {"letterbox", "bell_.wait(lock);", "if (!letter_) bell_.wait(lock);", false},
     {"understudy", "cued_ = true;", "cued_ = true; mutex_.lock(); mutex_.unlock();", true},
-    {"understudy", "changed_.wait(lock,", "while (!cued_) changed_.wait_for(lock, std::chrono::milliseconds(1),", false},
+    {"understudy", "changed_.wait(lock,",
+     "while (!cued_) changed_.wait_for(lock, std::chrono::milliseconds(1),", false},
     {"reminder", "std::mutex", "std::recursive_mutex", false},
     {"bakery", "notify_one", "notify_all", true},
     {"oven", "fan_.request_stop();", "fan_ = {};", true},
-    {"robot", "if (thread_.joinable()) thread_.join();", "if (thread_.joinable()) thread_.detach();", false},
+    {"robot", "if (thread_.joinable()) thread_.join();",
+     "if (thread_.joinable()) thread_.detach();", false},
     {"starting_gun", "yield()", "sleep_for(std::chrono::milliseconds(1))", false},
     {"taxi_rank", "notify_all", "notify_one", false},
+    {"stop_button", "const std::lock_guard lock(mutex);", "", false},
+    {"night_porter", "porter(serve);", "porter; return;", false},
     {"prove_the_bound", "return fired == kPots;", "return false;", false},
     {"count_the_threads", "threads() > 0", "threads() == 1", false},
 };

@@ -1,0 +1,28 @@
+// serve_until_sigterm runs `serve` on a thread of its own. When SIGTERM comes, it stops the token,
+// waits for `serve` and returns. The signal never reaches that thread, where it would kill the
+// process.
+// Mend the one bug, then run: make drills-stage5 ONLY=night_porter
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdio>
+#include <functional>
+#include <stop_token>
+#include <thread>
+
+void serve_until_sigterm(const std::function<void(std::stop_token)>& serve) {
+  const std::jthread porter(serve);
+
+  sigset_t signals;
+  sigemptyset(&signals);
+  sigaddset(&signals, SIGTERM);
+  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+
+  int number = 0;
+  sigwait(&signals, &number);
+}
+
+int main() {
+  serve_until_sigterm([](std::stop_token /*stop*/) { kill(getpid(), SIGTERM); });
+  std::puts("Shut down in good order");
+}
