@@ -1,0 +1,15 @@
+// Watches how the tested code handles signals. Linking it also forbids detaching a thread.
+#pragma once
+
+namespace signal_probes {
+
+bool is_blocked(int number);  // in the calling thread
+
+// While it is on, a thread may start only if neither signal could end the process (T2).
+void guard_thread_starts(bool on);
+
+// Slips in front of the handlers that are installed now, to see what they call (T3).
+void watch_handlers();
+bool is_in_handler();
+
+}  // namespace signal_probes
