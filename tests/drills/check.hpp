@@ -26,6 +26,9 @@ using namespace std::chrono_literals;
 // Each drill's NAME_test.cpp defines this. The first failed expectation ends it.
 void check();
 
+// The main in the drill's file. Only the course's own tests run it.
+void run_own_main();
+
 // Where the student writes the test: which of the manifest's `must_catch` to try it on, counted
 // from 1. At 0, a right version.
 int wrong_version();

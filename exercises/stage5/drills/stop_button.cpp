@@ -1,5 +1,5 @@
 // After listen_for_sigterm, SIGTERM no longer ends the process, but makes must_stop true. Any
-// thread may ask must_stop at any time.
+// thread may ask must_stop at any time. Listening costs no thread.
 // Mend the one bug, then run: make drills-stage5 ONLY=stop_button
 #include <unistd.h>
 

@@ -1,5 +1,5 @@
 // After listen_for_sigterm, SIGTERM no longer ends the process, but makes must_stop true. Any
-// thread may ask must_stop at any time.
+// thread may ask must_stop at any time. Listening costs no thread.
 #include <unistd.h>
 
 #include <atomic>

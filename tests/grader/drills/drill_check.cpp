@@ -20,9 +20,12 @@ std::vector<Source> harness_of(const Drill& drill) {
   add("tests/drills/check.cpp");
   if (drill.real_signals) {
     add("tests/drills/signalled.cpp");
-    return sources;
+    add("tests/stage5/signal_probes.cpp");
+    add("tests/support/free_threads.cpp");
+    add("tests/support/thread_states.cpp");
+  } else {
+    add("tests/drills/explored.cpp");
   }
-  add("tests/drills/explored.cpp");
   add("tests/support/background.cpp");
   add("tests/support/probes.cpp");
   for (const Source& source : test_sources({})) {
@@ -113,7 +116,8 @@ std::unique_ptr<Executable> build_drill(Workshop& workshop, const DrillFile& fil
   const Strings objects = workshop.objects(harness_of(drill));
   run(Strings{workshop.toolchain().compiler(), object} + objects +
       workshop.toolchain().link_flags(Profile::exercise) +
-      Strings{"-l:libboost_context.a", workshop.wrap_argument(objects), "-o", executable->path()});
+      Strings{"-l:libgtest.a", "-l:libboost_context.a", workshop.wrap_argument(objects), "-o",
+              executable->path()});
   return executable;
 }
 
@@ -178,7 +182,7 @@ std::string drill_text(const DrillResult& result, const ReportContext& context) 
   text += fmt::format("\n  Edit {}\n  Read {}{}\n", printable(result.file.path),
                       drill.section.empty() ? "" : '"' + drill.section + "\" in ",
                       drill.lesson().string());
-  if (result.failure->narrative.threads.empty()) return text;
+  if (drill.real_signals || result.failure->narrative.threads.empty()) return text;
   return text + fmt::format("  Every step, and a timeline:  make replay ONLY={}{}\n", drill.name,
                             context.variables);
 }

@@ -8,7 +8,7 @@ namespace {
 // In the order of the manifest's `must_catch`.
 enum class Flaw : std::uint8_t { none, no_bound, one_too_many, one_too_few, loses_a_pot };
 
-Kiln kiln_with(Flaw flaw, bool caller_helps) {
+Kiln kiln_with(Flaw flaw, bool caller_helps, bool is_slow) {
   return [=](int pots, int limit, const std::function<void()>& fire) {
     if (flaw == Flaw::no_bound) limit = pots;
     if (flaw == Flaw::one_too_many) ++limit;
@@ -18,7 +18,10 @@ Kiln kiln_with(Flaw flaw, bool caller_helps) {
       while (left.fetch_sub(1, std::memory_order_relaxed) > 0) fire();
     };
     std::vector<std::jthread> shelves;
-    for (int shelf = caller_helps ? 1 : 0; shelf < limit; ++shelf) shelves.emplace_back(work);
+    for (int shelf = caller_helps ? 1 : 0; shelf < limit; ++shelf) {
+      shelves.emplace_back(work);
+      if (is_slow) pass_time(500ms);
+    }
     if (caller_helps) work();
   };
 }
@@ -27,7 +30,8 @@ Kiln kiln_with(Flaw flaw, bool caller_helps) {
 }  // namespace drill
 
 void drill::check() {
-  const Kiln kiln = kiln_with(static_cast<Flaw>(wrong_version()),
-                              maybe("takes a kiln whose caller fires pots too"));
+  const bool caller_helps = maybe("takes a kiln whose caller fires pots too");
+  const bool is_slow = maybe("takes a kiln that needs half a second to start a thread");
+  const Kiln kiln = kiln_with(static_cast<Flaw>(wrong_version()), caller_helps, is_slow);
   expect(is_right(kiln), "Your test rejects a right kiln.");
 }

@@ -1,16 +1,15 @@
 #include "drills/check.hpp"
-#include "drills/signalled.hpp"
+#include "stage5/signal_probes.hpp"
+#include "support/free_threads.hpp"
 
 #include "drills/night_porter.cpp"  // NOLINT(bugprone-suspicious-include)
 
 void drill::check() {
   std::atomic<bool> has_ended = false;
-  serve_until_sigterm([&, caller = std::this_thread::get_id()](std::stop_token stop) {
+  signal_probes::guard_thread_starts(true);
+  serve_until_signal([&, caller = std::this_thread::get_id()](std::stop_token stop) {
     expect(std::this_thread::get_id() != caller, "`serve` must run on a thread of its own.");
-    expect(!thread_started_open_to(SIGTERM),
-           "A thread starts with SIGTERM unblocked. The system may hand the signal to that thread, "
-           "and the process then dies on the spot.");
-    receive_signal(SIGTERM);
+    support::receive_signal(SIGTERM);
     std::mutex mutex;
     std::unique_lock lock(mutex);
     std::condition_variable_any().wait(lock, stop, [] { return false; });
