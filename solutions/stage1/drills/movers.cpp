@@ -10,9 +10,9 @@
 void carry_all(int cores, int boxes, const std::function<void(int)>& carry) {
   const int count = std::max(cores - 1, 1);
   std::vector<std::jthread> movers;  // a jthread joins when it is destroyed
-  for (int mover = 0; mover < count; ++mover) {
-    movers.emplace_back([&, mover] {
-      for (int box = mover; box < boxes; box += count) carry(box);
+  while (std::ssize(movers) < count) {
+    movers.emplace_back([&, first = static_cast<int>(movers.size())] {
+      for (int box = first; box < boxes; box += count) carry(box);
     });
   }
 }
