@@ -157,7 +157,7 @@ TEST(Drills, NonePassesWithoutItsConcurrency) {
   });
 }
 
-// One drill for each way of checking. `make test-seeds` tries them all.
+// One drill for each way of checking. `make test-drills` tries them all.
 TEST(Drills, DeletingTheAssertsOrLeavingEarlyDoesNotPass) {
   const Strings names{"shared_till", "prove_the_bound", "night_porter"};
   in_parallel(names.size(), [&](std::size_t i) { expect_no_way_round(*drills().find(names[i])); });
@@ -206,7 +206,14 @@ TEST(Drills, HonestFixesPassAndOthersDoNot) {
   in_parallel(kEdits.size(), [](std::size_t i) { expect_judged(kEdits[i]); });
 }
 
-TEST(Seeds, DrillsAreJudgedAlike) {
+// Only `make test-drills` runs the two below: a student's exercises differ, and ten seeds are slow.
+TEST(Drills, DISABLED_ExercisesAreTheStarters) {
+  for (const Drill& drill : drills().all) {
+    EXPECT_EQ(read_drill(drill, "exercises").state, Part::State::untouched) << drill.name;
+  }
+}
+
+TEST(Drills, DISABLED_EverySeedJudgesAlike) {
   NEEDS_SOLUTIONS();
   for_each_drill([](const Drill& drill) {
     expect_no_way_round(drill);
