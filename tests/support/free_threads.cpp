@@ -5,6 +5,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <csignal>
 #include <string>
@@ -26,6 +27,7 @@ using namespace std::chrono_literals;
 
 constexpr auto kLongestSpin = 300ms;  // of CPU time
 constexpr int kLookIntervalMs = 1;
+constexpr int kLookoutIntervalMs = 50;
 
 void check(bool worked, const char* call) {
   if (!worked) throw std::system_error(errno, std::generic_category(), call);
@@ -81,7 +83,7 @@ class Sender {
 };
 
 const Sender* sender = nullptr;
-ThreadIds known_threads;  // the main one and TSan's
+ThreadIds known_threads;  // the main one, TSan's and the lookout
 
 // Whoever started the tests may have blocked or ignored signals, as a shell does for `command &`.
 void reset_signals() {
@@ -91,31 +93,58 @@ void reset_signals() {
   for (const int number : {SIGINT, SIGTERM}) std::signal(number, SIG_DFL);
 }
 
+std::string whereabouts(const explorer::Story& story) {
+  if (story.trace.steps.size() == 0) return "";
+  return " That happened while " + std::string(story.trace.steps.view().back().note.view()) + ".";
+}
+
+bool all_wait(const ThreadStates& states) {
+  return std::all_of(states.begin(), states.end(),
+                     [](const ThreadState& state) { return state.activity == Activity::waits; });
+}
+
+// The test's own waits have time-outs, so if no wait has one, nothing will ever happen again.
+[[noreturn]] void look_out_for_deadlock(ThreadIds ignored) {
+  __tsan_ignore_thread_begin();
+  AnnotateIgnoreSyncBegin(__FILE__, __LINE__);
+  ignored.insert(std::to_string(gettid()));
+  ThreadStates last;
+  while (true) {
+    poll(nullptr, 0, kLookoutIntervalMs);
+    const ThreadStates states = states_of_threads_except(ignored);
+    if (all_wait(states) && states == last) {
+      const std::string message =
+          "Every thread waits, and none can wake another." + whereabouts(explorer::board->story);
+      const std::string rule(explorer::board->story.outcome.rule.view());
+      explorer::fail(Fault::deadlock, message.c_str(), rule.c_str());
+    }
+    last = states;
+  }
+}
+
+// It blocks every signal, and ends with the process.
+void start_lookout() {
+  std::thread([] {}).join();  // TSan starts its own thread with the first
+  ThreadIds ignored = live_thread_ids();
+  ignored.erase(std::to_string(gettid()));
+  sigset_t all;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, nullptr);
+  static const std::thread lookout(look_out_for_deadlock, std::move(ignored));
+}
+
 void run_in_child(void (*body)(), explorer::Board& board) {
   explorer::board = &board;
   board.story.outcome.schedules = 1;
   AnnotateThreadName(__FILE__, __LINE__, "0");
+  start_lookout();
   reset_signals();
-  std::thread([] {}).join();  // TSan starts its own thread with the first
   known_threads = live_thread_ids();
   run_guarded(body);
   require(!testing::Test::HasFailure(), "", "An expectation of the test failed.");
   if (live_thread_ids() != known_threads) {
     explorer::fail(Fault::thread_leak, "A thread is still alive at the end of the test.");
   }
-}
-
-// The runner knows only that the child hung or died. The test has said where it was.
-void explain_sudden_end(explorer::Story& story) {
-  explorer::Outcome& outcome = story.outcome;
-  if (story.trace.steps.size() == 0) return;
-  const bool hung = outcome.message.view().starts_with("A thread is blocked");
-  if (hung) {
-    outcome.fault = Fault::deadlock;
-    outcome.message.assign("Every thread waits, and none can wake another.");
-  }
-  const std::string what(story.trace.steps.view().back().note.view());
-  outcome.message.append((" That happened while " + what + ".").c_str());
 }
 
 // There is no schedule to tell, but a race still has its two places.
@@ -142,7 +171,7 @@ void run_on_free_threads(void (*body)()) {
   explorer::Board& board = runner.board();
   const Fault fault = runner.run([&] { run_in_child(body, board); });
   sender = nullptr;
-  if (!board.finished) explain_sudden_end(board.story);
+  if (!board.finished) board.story.outcome.message.append(whereabouts(board.story).c_str());
   keep_only_accesses(board.story);
   deliver(board.story.outcome, explorer::request::kOutcomeFile);
   if (fault != Fault::none) deliver(board.story, explorer::request::kStoryFile);
@@ -168,9 +197,8 @@ void wait_until_others_sleep() {
   ThreadStates last;
   for (bool is_first = true;; is_first = false) {
     const ThreadStates states = states_of_threads_except(known_threads);
-    bool all_sleep = true;
+    const bool all_sleep = all_wait(states);
     for (const ThreadState& state : states) {
-      all_sleep = all_sleep && state.activity == Activity::waits;
       if (state.activity == Activity::waits_with_time_out) {
         explorer::fail(Fault::busy_wait,
                        "A thread polls: it waits with a time-out, to look again.");
