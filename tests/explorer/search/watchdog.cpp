@@ -61,7 +61,8 @@ Alarm Watchdog::look(std::uint64_t heartbeat) {
   if (cpu - cpu_at_last_heartbeat_ > (is_test ? kLongestTestStep : kLongestProgramStep)) {
     return {Fault::timeout, "A thread is in a loop that never ends."};
   }
-  looks_asleep_ = all_threads_sleep(folder) ? looks_asleep_ + 1 : 0;
+  // Not in a row: TSan's own thread wakes now and then, and on a busy machine waits long for a CPU.
+  if (all_threads_sleep(folder)) ++looks_asleep_;
   if (looks_asleep_ > kMostLooksAsleep) {
     return {is_test ? Fault::timeout : Fault::unsupported,
             "A thread is blocked in a system call that the explorer does not control."};
