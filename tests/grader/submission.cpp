@@ -6,7 +6,11 @@
 namespace grader {
 namespace {
 
-constexpr std::uintmax_t kLargestFile = std::uintmax_t{1} << 20;
+// As read_text does for a file.
+std::string as_text(std::string_view bytes) {
+  if (bytes.starts_with("\xef\xbb\xbf")) bytes.remove_prefix(3);
+  return replace_all(replace_all(std::string(bytes), "\r\n", "\n"), "\r", "\n");
+}
 
 // The exact name if it is there; otherwise all that differ from it only in case or separators.
 std::vector<fs::path> entries_named(const fs::path& folder, const std::string& name) {
@@ -31,12 +35,8 @@ std::string read_exercise(const std::vector<fs::path>& candidates) {
     throw Error("Both {} and {} could be meant. Keep one.", path.string(), candidates[1].string());
   }
   if (!fs::is_regular_file(path)) throw Error("{} is not an ordinary file.", path.string());
-  if (fs::file_size(path) > kLargestFile) throw Error("{} is larger than 1 MB.", path.string());
-  std::string text = read_text(path);
-  if (text.find('\0') != std::string::npos) {
-    throw Error("{} is not UTF-8 text. If it is UTF-16, save it again as UTF-8.", path.string());
-  }
-  return text;
+  if (fs::file_size(path) > kLargestExercise) throw Error("{} is larger than 1 MB.", path.string());
+  return read_file(path);
 }
 
 Part read_part(const Exercise& exercise, const fs::path& folder) {
@@ -45,19 +45,34 @@ Part read_part(const Exercise& exercise, const fs::path& folder) {
     for (const fs::path& file : entries_named(stage, exercise.file())) candidates.push_back(file);
   }
   if (candidates.empty()) return {&exercise, Part::State::missing, exercise.in(folder), ""};
-  Part part{&exercise, Part::State::written, candidates.front().lexically_normal(), ""};
+  const std::string path = candidates.front().lexically_normal();
   try {
-    part.text = read_exercise(candidates);
+    return part_from(exercise, path, read_exercise(candidates));
   } catch (const Error& error) {
-    return {&exercise, Part::State::unreadable, part.path, error.what()};
+    return {&exercise, Part::State::unreadable, path, error.what()};
   }
-  if (without_space(part.text) == without_space(read_text(exercise.starter()))) {
-    part.state = Part::State::untouched;
-  }
-  return part;
 }
 
 }  // namespace
+
+Part part_from(const Exercise& exercise, const std::string& path, const std::string& bytes) {
+  if (bytes.find('\0') != std::string::npos) {
+    return {&exercise, Part::State::unreadable, path,
+            path + " is not UTF-8 text. If it is UTF-16, save it again as UTF-8."};
+  }
+  std::string text = as_text(bytes);
+  const bool untouched = without_space(text) == without_space(read_text(exercise.starter()));
+  return {&exercise, untouched ? Part::State::untouched : Part::State::written, path,
+          std::move(text)};
+}
+
+Submission::Submission(const Course& course, const Parts& own, StageNumbers released)
+    : course_(course), borrowing_(Borrowing::if_needed), released_(std::move(released)) {
+  for (const Exercise* exercise : course.exercises()) {
+    own_[exercise->name] = {exercise, Part::State::missing, exercise->in("exercises"), ""};
+  }
+  for (const Part& part : own) own_[part.exercise->name] = part;
+}
 
 Submission::Submission(const Course& course, const fs::path& folder, Borrowing borrowing)
     : course_(course), borrowing_(borrowing) {
@@ -101,7 +116,8 @@ Part Submission::resolve(const Exercise& exercise, const Exercise* user) const {
                       borrowing_ == Borrowing::everything ||
                       (borrowing_ == Borrowing::earlier_stages && is_earlier);
   const fs::path reference = exercise.in("solutions");
-  if (!wanted || !fs::exists(reference)) return own;
+  const bool is_released = !released_ || released_->contains(exercise.stage);
+  if (!wanted || !is_released || !fs::exists(reference)) return own;
   return {&exercise, Part::State::borrowed, reference, read_text(reference)};
 }
 

@@ -16,6 +16,13 @@ struct Part {
 
 using Parts = std::vector<Part>;
 
+inline constexpr std::uintmax_t kLargestExercise = std::uintmax_t{1} << 20;
+
+// The part that a file with these bytes is: written, untouched or unreadable.
+Part part_from(const Exercise& exercise, const std::string& path, const std::string& bytes);
+
+using StageNumbers = std::set<int>;
+
 enum class Borrowing : std::uint8_t {
   if_needed,       // parts that are missing or untouched
   earlier_stages,  // those, and everything from an earlier stage
@@ -25,6 +32,11 @@ enum class Borrowing : std::uint8_t {
 class Submission {
  public:
   Submission(const Course& course, const fs::path& folder, Borrowing borrowing);
+
+  // As in a handout that holds the references of these stages only. What `own` lacks is missing.
+  Submission(const Course& course, const Parts& own, StageNumbers released);
+
+  const Part& own(const Exercise& exercise) const { return own_.at(exercise.name); }
 
   // The exercise's own file, never borrowed, and then the earlier parts that it uses.
   Parts parts_for(const Exercise& exercise) const;
@@ -38,6 +50,7 @@ class Submission {
 
   const Course& course_;
   Borrowing borrowing_;
+  std::optional<StageNumbers> released_;  // nothing: all that solutions/ holds
   std::map<std::string, Part> own_;
 };
 

@@ -1,6 +1,7 @@
 #include "grader/build/executable.hpp"
 
 #include "grader/build/diagnostics.hpp"
+#include "grader/build/fair_play.hpp"
 #include "grader/build/uncontrolled_calls.hpp"
 #include "grader/progress.hpp"
 #include "grader/text.hpp"
@@ -50,6 +51,21 @@ class Assembly {
   void defer_constructors(const Strings& more_edits) {
     run(Strings{"objcopy", "--rename-section=.init_array=deferred_constructors"} + more_edits +
         Strings{object()});
+  }
+
+  // Compiles an adapter, and refuses code that would escape its judges.
+  void compile_exercise(const fs::path& adapter, DebugInfo debug_info) {
+    const fs::path& workspace = executable_->scratch.path();
+    std::optional<Failure>& failure = executable_->failure;
+    compile(adapter, fair_play_flags(workspace), debug_info);
+    if (failure) {
+      failure = explain_forbidden_attribute(*failure);
+      return;
+    }
+    const ObjectFile compiled = ObjectFile::read(object());
+    failure = find_foul_play(compiled, workspace);
+    defer_constructors(private_name_edits(compiled) +
+                       Strings{"--rename-section=.init_array.0=deferred_constructors"});
   }
 
   // The student's object comes first: where an inline function is in several, the linker keeps the
@@ -138,8 +154,7 @@ std::unique_ptr<Executable> build_tests(Workshop& workshop, const Parts& parts,
   const Exercise& exercise = *parts.front().exercise;
   Assembly assembly(workshop, Profile::exercise, parts);
   show_progress("Compiling " + exercise.file());
-  assembly.compile(exercise.adapter(), {}, debug_info);
-  assembly.defer_constructors({});
+  assembly.compile_exercise(exercise.adapter(), debug_info);
   if (assembly.executable().failure) return assembly.link({}, {});
   return assembly.link(workshop.objects(test_sources(exercise)),
                        {"-l:libgtest.a", "-l:libboost_context.a"});

@@ -16,7 +16,6 @@
 namespace grader {
 namespace {
 
-constexpr std::size_t kMostOutput = std::size_t{16} << 20;
 constexpr int kCannotRun = 127;
 
 class Core {

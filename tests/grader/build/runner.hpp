@@ -5,6 +5,9 @@
 
 namespace grader {
 
+// A command that prints more is killed.
+inline constexpr std::size_t kMostOutput = std::size_t{16} << 20;
+
 struct Command {
   Strings arguments;
   std::map<std::string, std::string> environment = {};  // added to ours
