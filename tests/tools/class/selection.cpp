@@ -62,9 +62,8 @@ std::string readme(const Course& course, const StageNumbers& stages, const Stage
   }
   const std::string references = fmt::format(
       "`solutions/` holds the references of stage{} {}. A later stage borrows one by itself if\n"
-      "your own file is missing or still the starter. If yours is written but wrong, try\n"
-      "`BORROW=1`; only what you hand in without it is graded, so restore the starter from\n"
-      "`tests/starters/` to be graded with the reference.\n",
+      "your own file is missing or still the starter, and so does your instructor's grading.\n"
+      "`BORROW=1` borrows them in any case, but only on your machine.\n",
       released.size() == 1 ? "" : "s", fmt::join(released, ", "));
   return replace_all(replace_all(read_template("README.md"), "@STAGES@", rows), "@RELEASED@",
                      released.empty() ? "" : references + '\n');

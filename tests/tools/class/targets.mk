@@ -10,6 +10,7 @@ Teaching (docs/instructors.md)
                         join the OUT folders of all shards, which lie in dir
   make gradescope STAGE=3
                         build the autograder's zip; takes RELEASE, SEED, GRADING and OUT=f.zip
+  make test-class       build a handout and an autograder from nothing, and try them
 endef
 HELP += $(CLASS_HELP)
 
@@ -23,3 +24,8 @@ grade: CLASS_PACKAGES += $(if $(filter 0,$(SANDBOX)),,bubblewrap)
 handout grade merge gradescope:
 	@sh tests/tools/packages.sh install $(CLASS_PACKAGES)
 	@$(call tool,class) $@
+
+# Builds a handout and an autograder from nothing, which takes too long for `make test`.
+.PHONY: test-class
+test-class: packages
+	@export FROM_NOTHING=1 && $(call tool,selftest) --gtest_filter='FromNothing.*'

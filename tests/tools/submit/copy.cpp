@@ -24,6 +24,16 @@ int submit(Session& session, const std::string& out) {
     files[exercise->in("")] = part.text;
     if (part.state == Part::State::written) written += "  " + part.path + '\n';
   }
+  // Drills, and other work that earns no points.
+  const fs::path folder = session.options.from.empty() ? "exercises" : session.options.from;
+  for (const fs::path& starter : files_under("tests/starters", "pp")) {
+    const fs::path name = starter.lexically_relative("tests/starters");
+    if (files.contains(name) || !fs::is_regular_file(folder / name)) continue;
+    const std::string text = read_text(folder / name);
+    if (text == read_text(starter)) continue;
+    files[name] = text;
+    written += "  " + (folder / name).string() + '\n';
+  }
   if (written.empty()) throw Error("Nothing was packed: every exercise is still its starter.");
   write_tarball(session.runner, path, "exercises", files);
   print(printable(fmt::format("Hand in {}. It holds your work on:\n{}", path, written)));
