@@ -58,10 +58,11 @@ std::vector<Candidate> candidates_for(const Exercise& exercise,
              : unreadable(exercise, fmt::format("{} {}.", file.path.string(), file.problem))});
   }
   const auto rank = [](const Candidate& candidate) {
-    return std::pair(candidate.spot, candidate.part.state == Part::State::untouched);
+    return std::tuple(candidate.spot, candidate.part.state == Part::State::untouched,
+                      candidate.file);
   };
-  std::stable_sort(candidates.begin(), candidates.end(),
-                   [&](const Candidate& a, const Candidate& b) { return rank(a) < rank(b); });
+  std::sort(candidates.begin(), candidates.end(),
+            [&](const Candidate& a, const Candidate& b) { return rank(a) < rank(b); });
   return candidates;
 }
 

@@ -83,8 +83,9 @@ std::string broken_rules(const Course& course, const std::vector<Row>& rows) {
   }
   if (counts.empty()) return "<tr><td colspan=4>No code that ran broke a rule.\n";
   std::vector<std::pair<std::string, std::size_t>> ranked(counts.begin(), counts.end());
-  std::stable_sort(ranked.begin(), ranked.end(),
-                   [](const auto& a, const auto& b) { return a.second > b.second; });
+  std::sort(ranked.begin(), ranked.end(), [](const auto& a, const auto& b) {
+    return std::tie(b.second, a.first) < std::tie(a.second, b.first);
+  });
   std::string html;
   for (const auto& [rule, count] : ranked) {
     html += fmt::format("<tr><th>{}{}<td>{}\n", markup_escaped(rule),

@@ -88,8 +88,8 @@ class Search {
   }
 
   std::vector<FoundFile> found() && {
-    std::stable_sort(found_.begin(), found_.end(),
-                     [](const FoundFile& a, const FoundFile& b) { return a.path < b.path; });
+    std::sort(found_.begin(), found_.end(),
+              [](const FoundFile& a, const FoundFile& b) { return a.path < b.path; });
     return std::move(found_);
   }
 
