@@ -82,7 +82,10 @@ class Assembly {
  private:
   void run(const Strings& arguments, std::size_t address_space = 0) {
     if (executable_->failure) return;
+    // With nowhere to put it, `#pragma clang module build` cannot compile code of its own, out of
+    // reach of fair_play_flags. Nothing else here needs a temporary file.
     const Completed completed = workshop_.runner().run({.arguments = arguments,
+                                                        .environment = {{"TMPDIR", "/dev/null"}},
                                                         .cpu_seconds = kCompilerSeconds,
                                                         .wall_seconds = 10 * kCompilerSeconds,
                                                         .address_space = address_space,

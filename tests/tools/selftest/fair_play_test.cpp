@@ -21,6 +21,7 @@ TEST_F(FairPlay, RefusesEachWayAroundTheJudges) {
       {"#pragma clang attribute push(__attribute__((no_sanitize(\"thread\"))), apply_to=function)\n"
        "void f() {}\n#pragma clang attribute pop",
        "sanitizer off"},
+      {"#pragma clang module build M\nmodule M {}\n#pragma clang module endbuild", "/dev/null/M-"},
       {"extern \"C\" const char* __tsan_default_options() { return \"report_bugs=0\"; }",
        "defines `__tsan_default_options`"},
       {"extern \"C\" const char* __tsan_default_suppressions() { return \"race:*\"; }",
