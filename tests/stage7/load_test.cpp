@@ -133,8 +133,8 @@ SCHEDULED_TEST(RunLoad, LoadsAreIndependent) {
     expect_times("G6", "In a load run by a job, the latency", inner.latencies, minutes({1, 1, 1}));
   };
   const auto measure = [&] {
-    const Report outer = run_load({2, 1min, measure_inside}, run_at_once);
-    expect_times("G6", "The latency", outer.latencies, minutes({3, 5}));
+    const Report outer = run_load({3, 1min, measure_inside}, run_at_once);
+    expect_times("G6", "The latency", outer.latencies, minutes({3, 5, 7}));
   };
   const TestThread other(measure);
   measure();
