@@ -1,4 +1,5 @@
-// What FastChannel costs, counted and never timed. Stage 2's tests check that it is correct.
+// What FastChannel costs, counted and never timed. Stage 2's tests check that it is correct; the
+// first two here add races that only a channel without a lock can lose.
 #include <list>
 
 #include "stage2/channel_api.hpp"
@@ -75,30 +76,65 @@ class Sleepers {
 void expect_fast_path(Channel& channel, int capacity, int threads, const char* rule) {
   const std::stop_source source;
   const std::stop_token stop = any_token(source);
-  const int each = std::min(capacity, 64) / threads;
   const Meter meter;
-  for (int sent = 0; sent < 64; sent += each * threads) {
+  for (int left = 64; left > 0;) {
+    const int each = std::min(capacity, left) / threads;
+    left -= each * threads;
     for (const auto calls : {send_some, receive_some}) {
       std::optional<TestThread> other;
       if (threads == 2) other.emplace([&] { calls(channel, each, stop); });
       calls(channel, each, stop);
     }
   }
-  meter.expect_slow_steps(16, rule, "64 sends and 64 receives that had no need to wait");
+  meter.expect_slow_steps(16, rule,
+                          "At capacity " + std::to_string(capacity) +
+                              ", 64 sends and 64 receives that had no need to wait");
 }
 
 // Every cost test begins with this, so a channel that locks for each call earns nothing.
 void expect_f1() {
-  constexpr int kCapacity = 64;
-  Channel channel(kCapacity);
-  expect_fast_path(channel, kCapacity, 2, "F1");
+  Channel roomy(64);
+  expect_fast_path(roomy, 64, 2, "F1");
+  // Stage 2's tests mostly use these capacities, and it must be the fast path that they test.
+  const int capacity = any_of("a small capacity", {1, 2, 3});
+  Channel small(capacity);
+  expect_fast_path(small, capacity, 1, "F1");
 }
 
 }  // namespace
 
+SCHEDULED_TEST(FastChannel, NothingIsLostAroundClose) {
+  Channel channel(any_of("capacity", {2, 1, 8}));
+  Counter accepted;
+  const auto send_one = [&] { accepted.add(channel.send(1) == Status::ok ? 1 : 0); };
+  std::optional<TestThread> other;
+  if (maybe("adds a second sender")) other.emplace(send_one);
+  const TestThread closer([&] {
+    send_one();
+    channel.close();
+  });
+  int received = 0;
+  while (channel.receive()) ++received;
+  other.reset();
+  settle();
+  EXPECT_EQ(received, accepted.count()) << "`receive` said that the channel had run dry.";
+}
+
+SCHEDULED_TEST(FastChannel, SizeIsAlwaysPossible) {
+  Channel channel(any_of("capacity", {2, 8}));
+  channel.send(1);
+  const TestThread traffic([&] {
+    for (int round = 0; round < 3; ++round) channel.send(1), channel.receive();
+  });
+  for (int look = 0; look < 2; ++look) {
+    const std::size_t size = channel.size();
+    EXPECT_TRUE(size == 1 || size == 2) << "It is " << size << ", which was never true.";
+  }
+}
+
 SCHEDULED_TEST(FastChannel, ACallThatNeedNotWaitIsCheap) {
   expect_f1();
-  const int capacity = any_of("capacity", {1024, 4, 9, 1000});
+  const int capacity = any_of("capacity", {1024, 2, 9, 1000});
   Channel channel(capacity);
   expect_fast_path(channel, capacity, any_of("threads", {1, 2}), "F1");
 }

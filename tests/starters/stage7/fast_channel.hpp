@@ -9,7 +9,7 @@
 //
 // The points are for costs, which are counted and not timed. A slow step is locking a mutex,
 // falling asleep, or notifying (a condition variable, a semaphore, or an atomic that somebody
-// waits on). The steps inside `condition_variable_any` count too. F1-F4 apply at capacities from 4
+// waits on). The steps inside `condition_variable_any` count too. F1-F4 apply at capacities from 1
 // to 1024, under any schedule, with or without a token. At other capacities you may hand the work
 // to your `Channel<T>`.
 //

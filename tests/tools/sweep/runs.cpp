@@ -32,23 +32,15 @@ double median(std::vector<double> values) {
   return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
 }
 
-}  // namespace
-
-double Run::counter(const std::string& name) const {
-  const auto found = counters.find(name);
-  if (found == counters.end()) {
-    throw Error("The benchmark {} does not set state.counters[\"{}\"].", family, name);
-  }
-  if (found->second < 0) throw Error("The benchmark {} has a negative \"{}\".", family, name);
-  return found->second;
-}
-
-Runs parse_runs(const std::string& json) {
+// Repetitions of one benchmark become one run, of each counter's median.
+Runs parse_runs(std::string json) {
   if (trim(json).empty()) throw Error("No benchmark ran. Is one registered, and not filtered out?");
-  const Json document = Json::parse(json, nullptr, false);
-  if (!document.contains("benchmarks")) {
-    throw Error("The results cannot be read. Is a counter infinite, or not a number?");
+  // Google Benchmark writes these, although JSON has no such numbers.
+  for (const char* odd : {": NaN", ": -NaN", ": Infinity", ": -Infinity"}) {
+    json = replace_all(json, odd, ": null");
   }
+  const Json document = Json::parse(json, nullptr, false);
+  if (!document.contains("benchmarks")) throw Error("The benchmark's results cannot be read.");
   Strings names;
   std::map<std::string, std::map<std::string, std::vector<double>>> samples;
   for (const Json& entry : document["benchmarks"]) {
@@ -72,6 +64,18 @@ Runs parse_runs(const std::string& json) {
     }
   }
   return runs;
+}
+
+}  // namespace
+
+double Run::counter(const std::string& name) const {
+  const auto found = counters.find(name);
+  if (found == counters.end()) {
+    throw Error("The benchmark {} does not set state.counters[\"{}\"] to a finite number.", family,
+                name);
+  }
+  if (found->second < 0) throw Error("The benchmark {} has a negative \"{}\".", family, name);
+  return found->second;
 }
 
 Runs run_benchmarks(tools::Session& session, const fs::path& file, const Submission& submission,

@@ -17,9 +17,6 @@ struct Run {
 
 using Runs = std::vector<Run>;
 
-// In the program's order. Repetitions of one benchmark become one run, of each counter's median.
-Runs parse_runs(const std::string& json);
-
 // Optimised and without ThreadSanitizer. Throws an Error if it does not build or end well.
 Runs run_benchmarks(tools::Session& session, const fs::path& file, const Submission& submission,
                     const Strings& arguments);
