@@ -21,6 +21,8 @@ using Task = std::function<void()>;
 constexpr std::size_t kRequests = 200;
 constexpr auto kInterval = 3ms;
 
+double milliseconds(std::chrono::nanoseconds time) { return time / 1.0ms; }
+
 void serve(std::size_t /*request*/) { std::this_thread::sleep_for(10ms); }
 
 class Server {
@@ -59,7 +61,7 @@ void time_each_request() {
   std::printf("  a stopwatch on each request says %.0f ms on average: all is well\n",
               sum / kRequests);
   std::printf("  but the last user came at %.0f ms, and was answered at %.0f ms\n",
-              kRequests * kInterval / 1.0ms, whole.milliseconds());
+              milliseconds(kRequests * kInterval), whole.milliseconds());
 }
 
 Report measure(std::size_t workers) {
@@ -67,7 +69,8 @@ Report measure(std::size_t workers) {
   Report report =
       run_load({kRequests, kInterval, serve}, [&](Task task) { server.submit(std::move(task)); });
   std::printf("  %7zu  %6.0f  %6.0f  %6.0f\n", workers, report.throughput,
-              percentile(report.latencies, 50) / 1.0ms, percentile(report.latencies, 99) / 1.0ms);
+              milliseconds(percentile(report.latencies, 50)),
+              milliseconds(percentile(report.latencies, 99)));
   return report;
 }
 

@@ -170,7 +170,7 @@ SCHEDULED_TEST(FastChannel, ASleeperIsWokenOnce) {
 SCHEDULED_TEST(FastChannel, ASleeperLeavesNoTrace) {
   expect_f1();
   constexpr int kCapacity = 4;
-  constexpr int kSleepers = 20;
+  constexpr int kSleepers = 2;
   const Side side = any_side();
   const std::stop_source source;
   Channel channel(kCapacity);

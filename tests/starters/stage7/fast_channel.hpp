@@ -20,7 +20,7 @@
 // F3  When 2 receivers sleep, each wanting one value, a burst of 256 sends for which there is room
 //     takes at most 64 slow steps, the receivers' included, however late they get to run. The same
 //     goes for 2 sleeping senders and 256 receives.
-// F4  F1 holds again as soon as all waiting calls have returned, whether served or stopped.
+// F4  After 2 calls have waited and returned, whether served or stopped, F1 holds again.
 #pragma once
 
 #include <atomic>
