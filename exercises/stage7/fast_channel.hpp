@@ -17,9 +17,9 @@
 //     two threads send at once or receive at once. F2-F4 earn points only if this rule holds.
 // F2  When a dozen receivers sleep, one send causes at most 4 wake-ups. So does one receive when a
 //     dozen senders sleep.
-// F3  When 2 receivers sleep, each wanting one value, a burst of 256 sends for which there is room
-//     takes at most 64 slow steps, the receivers' included, however late they get to run. The same
-//     goes for 2 sleeping senders and 256 receives.
+// F3  When 2 receivers sleep, each wanting one value, a burst of 64 sends for which there is room
+//     takes at most 48 slow steps, the receivers' included, however late they get to run. The same
+//     goes for 2 sleeping senders and 64 receives.
 // F4  After 2 calls have waited and returned, whether served or stopped, F1 holds again.
 #pragma once
 

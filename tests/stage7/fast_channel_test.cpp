@@ -157,14 +157,18 @@ SCHEDULED_TEST(FastChannel, OneValueWakesNoCrowd) {
 
 SCHEDULED_TEST(FastChannel, ASleeperIsWokenOnce) {
   expect_f1();
-  constexpr int kCapacity = 256;
+  constexpr int kCapacity = 64;
   const std::stop_source source;
-  Channel channel(kCapacity);
-  Sleepers sleepers(channel, kCapacity, any_side(), 2, any_token(source));
-  const Meter meter;
-  sleepers.serve(kCapacity);
-  settle();
-  meter.expect_slow_steps(64, "F3", "A burst of 256 calls, which found 2 threads asleep,");
+  // The waste shows only when the burst outruns the sleepers. A new thread each round has a fair
+  // chance of that, whereas the explorer holds back one that has already run for long.
+  for (int round = 0; round < 4; ++round) {
+    Channel channel(kCapacity);
+    Sleepers sleepers(channel, kCapacity, any_side(), 2, any_token(source));
+    const Meter meter;
+    const TestThread burst([&] { sleepers.serve(kCapacity); });
+    settle();
+    meter.expect_slow_steps(48, "F3", "A burst of 64 calls, which found 2 threads asleep,");
+  }
 }
 
 SCHEDULED_TEST(FastChannel, ASleeperLeavesNoTrace) {
