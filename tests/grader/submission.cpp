@@ -39,31 +39,44 @@ std::string read_exercise(const std::vector<fs::path>& candidates) {
   return read_file(path);
 }
 
-Part read_part(const Exercise& exercise, const fs::path& folder) {
-  std::vector<fs::path> candidates;
-  for (const fs::path& stage : entries_named(folder, fmt::format("stage{}", exercise.stage))) {
-    for (const fs::path& file : entries_named(stage, exercise.file())) candidates.push_back(file);
+Part judge_content(const std::string& path, const std::string& bytes, const fs::path& starter) {
+  if (bytes.find('\0') != std::string::npos) {
+    return {nullptr, Part::State::unreadable, path,
+            path + " is not UTF-8 text. If it is UTF-16, save it again as UTF-8."};
   }
-  if (candidates.empty()) return {&exercise, Part::State::missing, exercise.in(folder), ""};
-  const std::string path = candidates.front().lexically_normal();
-  try {
-    return part_from(exercise, path, read_exercise(candidates));
-  } catch (const Error& error) {
-    return {&exercise, Part::State::unreadable, path, error.what()};
-  }
+  std::string text = as_text(bytes);
+  const bool untouched = without_space(text) == without_space(read_text(starter));
+  return {nullptr, untouched ? Part::State::untouched : Part::State::written, path,
+          std::move(text)};
+}
+
+Part belonging_to(const Exercise& exercise, Part part) {
+  part.exercise = &exercise;
+  return part;
 }
 
 }  // namespace
 
-Part part_from(const Exercise& exercise, const std::string& path, const std::string& bytes) {
-  if (bytes.find('\0') != std::string::npos) {
-    return {&exercise, Part::State::unreadable, path,
-            path + " is not UTF-8 text. If it is UTF-16, save it again as UTF-8."};
+Part read_own_file(const fs::path& folder, const fs::path& inside) {
+  std::vector<fs::path> candidates{folder};
+  for (const fs::path& name : inside) {
+    std::vector<fs::path> deeper;
+    for (const fs::path& parent : candidates) {
+      for (const fs::path& entry : entries_named(parent, name)) deeper.push_back(entry);
+    }
+    candidates = std::move(deeper);
   }
-  std::string text = as_text(bytes);
-  const bool untouched = without_space(text) == without_space(read_text(exercise.starter()));
-  return {&exercise, untouched ? Part::State::untouched : Part::State::written, path,
-          std::move(text)};
+  if (candidates.empty()) return {nullptr, Part::State::missing, folder / inside, ""};
+  const std::string path = candidates.front().lexically_normal();
+  try {
+    return judge_content(path, read_exercise(candidates), "tests/starters" / inside);
+  } catch (const Error& error) {
+    return {nullptr, Part::State::unreadable, path, error.what()};
+  }
+}
+
+Part part_from(const Exercise& exercise, const std::string& path, const std::string& bytes) {
+  return belonging_to(exercise, judge_content(path, bytes, exercise.starter()));
 }
 
 Submission::Submission(const Course& course, const Parts& own, StageNumbers released)
@@ -77,7 +90,7 @@ Submission::Submission(const Course& course, const Parts& own, StageNumbers rele
 Submission::Submission(const Course& course, const fs::path& folder, Borrowing borrowing)
     : course_(course), borrowing_(borrowing) {
   for (const Exercise* exercise : course.exercises()) {
-    own_[exercise->name] = read_part(*exercise, folder);
+    own_[exercise->name] = belonging_to(*exercise, read_own_file(folder, exercise->in("")));
   }
 }
 

@@ -21,6 +21,10 @@ inline constexpr std::uintmax_t kLargestExercise = std::uintmax_t{1} << 20;
 // The part that a file with these bytes is: written, untouched or unreadable.
 Part part_from(const Exercise& exercise, const std::string& path, const std::string& bytes);
 
+// A file such as stage2/channel.hpp, however its letter case and separators are saved in `folder`.
+// The part names no exercise.
+Part read_own_file(const fs::path& folder, const fs::path& inside);
+
 using StageNumbers = std::set<int>;
 
 enum class Borrowing : std::uint8_t {

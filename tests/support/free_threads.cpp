@@ -157,11 +157,6 @@ void keep_only_accesses(explorer::Story& story) {
   }
 }
 
-template <class Record>
-void deliver(const Record& record, const char* variable) {
-  if (const char* path = std::getenv(variable)) check(explorer::request::save(record, path), path);
-}
-
 }  // namespace
 
 void run_on_free_threads(void (*body)()) {
@@ -173,8 +168,8 @@ void run_on_free_threads(void (*body)()) {
   sender = nullptr;
   if (!board.finished) board.story.outcome.message.append(whereabouts(board.story).c_str());
   keep_only_accesses(board.story);
-  deliver(board.story.outcome, explorer::request::kOutcomeFile);
-  if (fault != Fault::none) deliver(board.story, explorer::request::kStoryFile);
+  explorer::request::deliver(board.story.outcome, explorer::request::kOutcomeFile);
+  if (fault != Fault::none) explorer::request::deliver(board.story, explorer::request::kStoryFile);
   EXPECT_TRUE(fault == Fault::none) << board.story.outcome.message.view();
 }
 

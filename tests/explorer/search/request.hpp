@@ -2,8 +2,11 @@
 // program's arguments are its own and a test's are GoogleTest's.
 #pragma once
 
+#include <cerrno>
 #include <cstdio>
+#include <cstdlib>
 #include <memory>
+#include <system_error>
 #include <type_traits>
 
 #include "explorer/records.hpp"
@@ -17,13 +20,17 @@ inline constexpr const char* kOutcomeFile = "EXPLORER_OUTCOME";  // write the Ou
 inline constexpr const char* kStoryFile = "EXPLORER_STORY";      // and explain a failure here
 inline constexpr const char* kReplayFile = "EXPLORER_REPLAY";    // only replay this Story
 
+// Writes the record to the file that `variable` names, if it names one.
 template <class Record>
-bool save(const Record& record, const char* path) {
+void deliver(const Record& record, const char* variable) {
   static_assert(std::is_trivially_copyable_v<Record>);
+  const char* path = std::getenv(variable);
+  if (path == nullptr) return;
   std::FILE* file = std::fopen(path, "wb");
-  if (file == nullptr) return false;
-  const bool written = std::fwrite(&record, sizeof record, 1, file) == 1;
-  return std::fclose(file) == 0 && written;
+  if (file == nullptr || std::fwrite(&record, sizeof record, 1, file) != 1 ||
+      std::fclose(file) != 0) {
+    throw std::system_error(errno, std::generic_category(), path);
+  }
 }
 
 // Null unless the file holds a whole record.

@@ -7,15 +7,6 @@
 #include "explorer/search/request.hpp"
 
 namespace explorer {
-namespace {
-
-template <class Record>
-void deliver(const Record& record, const char* path) {
-  if (!request::save(record, path)) throw std::runtime_error(std::string("cannot write ") + path);
-}
-
-}  // namespace
-
 Outcome serve_request(Setup setup, Budget budget) {
   setup.races_fail = std::getenv(request::kAllowRaces) == nullptr;
   if (const char* path = std::getenv(request::kReplayFile)) {
@@ -32,9 +23,9 @@ Outcome serve_request(Setup setup, Budget budget) {
   const char* seed = std::getenv(request::kSeed);
   Search search(setup, budget, seed != nullptr ? std::stoull(seed) : 0);
   const Outcome outcome = search.run();
-  if (const char* path = std::getenv(request::kOutcomeFile)) deliver(outcome, path);
-  if (const char* path = std::getenv(request::kStoryFile); path && outcome.fault != Fault::none) {
-    deliver(*search.explain(), path);
+  request::deliver(outcome, request::kOutcomeFile);
+  if (outcome.fault != Fault::none && std::getenv(request::kStoryFile) != nullptr) {
+    request::deliver(*search.explain(), request::kStoryFile);
   }
   return outcome;
 }

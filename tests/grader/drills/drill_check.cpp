@@ -1,6 +1,6 @@
 #include "grader/drills/drill_check.hpp"
 
-#include "grader/build/diagnostics.hpp"
+#include "grader/build/assembly.hpp"
 #include "grader/progress.hpp"
 #include "grader/report/failure_text.hpp"
 #include "grader/report/json.hpp"
@@ -8,10 +8,6 @@
 
 namespace grader {
 namespace {
-
-constexpr std::uintmax_t kLargestFile = std::uintmax_t{1} << 20;
-constexpr unsigned kCompilerSeconds = 60;
-constexpr std::size_t kCompilerAddressSpace = std::size_t{3} << 30;
 
 // What is linked with the drill.
 std::vector<Source> harness_of(const Drill& drill) {
@@ -28,9 +24,7 @@ std::vector<Source> harness_of(const Drill& drill) {
   }
   add("tests/support/background.cpp");
   add("tests/support/probes.cpp");
-  for (const Source& source : test_sources({})) {
-    if (source.path.native().starts_with("tests/explorer/")) sources.push_back(source);
-  }
+  add_explorer(sources);
   return sources;
 }
 
@@ -45,80 +39,26 @@ fs::path memory_of(Workshop& workshop, const DrillFile& file, const CheckOptions
   return workshop.folder() / "results" / (drill.name + "-" + fingerprint(key) + ".json");
 }
 
-// The path as it is spelled on disk, where letter case and separators may differ.
-fs::path as_saved(fs::path folder, const fs::path& inside) {
-  for (const fs::path& name : inside) {
-    std::set<fs::path> alike;
-    std::error_code unreadable;
-    for (const fs::directory_entry& entry : fs::directory_iterator(folder, unreadable)) {
-      if (canonical_name(entry.path().filename()) == canonical_name(name)) alike.insert(entry);
-    }
-    folder = alike.size() == 1 ? *alike.begin() : folder / name;
-  }
-  return folder.lexically_normal();
-}
-
 }  // namespace
 
 DrillFile read_drill(const Drill& drill, const fs::path& folder) {
-  const std::string path = as_saved(folder, drill.in(""));
-  const auto file = [&](Part::State state, std::string text) {
-    return DrillFile{&drill, state, path, std::move(text)};
-  };
-  if (!fs::exists(path)) {
-    return file(Part::State::missing,
-                fmt::format("{} is missing. Its starter is {}.", path, drill.starter().string()));
+  Part file = read_own_file(folder, drill.in(""));
+  if (file.state == Part::State::missing) {
+    file.text =
+        fmt::format("{} is missing. Its starter is {}.", file.path, drill.starter().string());
   }
-  if (!fs::is_regular_file(path) || fs::file_size(path) > kLargestFile) {
-    return file(Part::State::unreadable, path + " is not an ordinary file of at most 1 MB.");
-  }
-  const std::string text = read_text(path);
-  if (text.find('\0') != std::string::npos) {
-    return file(Part::State::unreadable, path + " is not UTF-8 text. Save it again as UTF-8.");
-  }
-  return file(text == read_text(drill.starter()) ? Part::State::untouched : Part::State::written,
-              text);
+  return {&drill, file.state, file.path, file.text};
 }
 
 std::unique_ptr<Executable> build_drill(Workshop& workshop, const DrillFile& file,
                                         DebugInfo debug_info) {
   const Drill& drill = *file.drill;
-  auto executable = std::make_unique<Executable>();
-  const fs::path& scratch = executable->scratch.path();
-  const std::string object = scratch / "program.o";
-  write_file(scratch / "drills" / (drill.name + ".cpp"), with_original_path(file.text, file.path));
-  executable->own_files[file.path] = file.text;
-  const auto run = [&](const Strings& arguments, std::size_t address_space = 0) {
-    const Completed completed = workshop.runner().run({.arguments = arguments,
-                                                       .cpu_seconds = kCompilerSeconds,
-                                                       .wall_seconds = 10 * kCompilerSeconds,
-                                                       .address_space = address_space,
-                                                       .workspace = scratch});
-    if (!completed.ok()) executable->failure = explain_build_error(completed, *executable);
-    return completed.ok();
-  };
-
+  Assembly assembly(workshop, Profile::exercise, {});
+  assembly.add_file("drills/" + drill.name + ".cpp", file.path, file.text);
   show_progress("Compiling " + drill.name);
-  Strings compile = workshop.compiler_for(Profile::exercise) + Strings{"-fno-caret-diagnostics",
-                                                                       "-ferror-limit=1",
-                                                                       "-I",
-                                                                       scratch,
-                                                                       "-c",
-                                                                       drill.check(),
-                                                                       "-o",
-                                                                       object};
-  if (debug_info == DebugInfo::variables) compile.emplace_back("-g");
-  // See explorer/search/constructors.hpp.
-  const Strings edit{"objcopy", "--rename-section=.init_array=deferred_constructors",
-                     "--redefine-sym=main=explored_main", object};
-  if (!run(compile, kCompilerAddressSpace) || !run(edit)) return executable;
-
-  const Strings objects = workshop.objects(harness_of(drill));
-  run(Strings{workshop.toolchain().compiler(), object} + objects +
-      workshop.toolchain().link_flags(Profile::exercise) +
-      Strings{"-l:libgtest.a", "-l:libboost_context.a", workshop.wrap_argument(objects), "-o",
-              executable->path()});
-  return executable;
+  assembly.compile(drill.check(), {}, debug_info);
+  assembly.defer_constructors({"--redefine-sym=main=explored_main"});
+  return assembly.link(harness_of(drill), {"-l:libgtest.a", "-l:libboost_context.a"});
 }
 
 DrillRun run_drill(Workshop& workshop, const Executable& executable, const Drill& drill,

@@ -2,6 +2,7 @@
 // is found again in the code as it is now, and can never be a stale one.
 #include <csignal>
 
+#include "grader/drills/drill_check.hpp"
 #include "grader/progress.hpp"
 #include "grader/report/json.hpp"
 #include "grader/text.hpp"
@@ -68,6 +69,19 @@ int nothing_ran(const Failure& failure) {
   return kFailed;
 }
 
+int replay_drill(Session& session, const Drill& drill, DebugInfo debug_info) {
+  const DrillFile file = read_drill(drill, session.folder());
+  if (!file.can_be_built()) throw Error("{}", file.text);
+  const auto executable = build_drill(session.workshop, file, debug_info);
+  if (executable->failure) return nothing_ran(*executable->failure);
+  const DrillRun run = run_drill(session.workshop, *executable, drill,
+                                 {.seed = session.options.seed, .explain = Explain::no});
+  if (run.trial) return replay_trial(session, *run.trial, drill.name + ": " + drill.title);
+  if (run.failure) return nothing_ran(*run.failure);
+  print(drill.name + " passes, so there is nothing to replay.\n");
+  return kPassed;
+}
+
 }  // namespace
 
 int replay(Session& asked) {
@@ -84,6 +98,10 @@ int replay(Session& asked) {
     if (executable->failure) return nothing_ran(*executable->failure);
     return replay_trial(session, exploration_of(*executable, options), printable(options.file));
   }
+
+  const Drills drills = Drills::load();
+  if (const Drill* drill = drills.find(options.only))
+    return replay_drill(session, *drill, debug_info);
 
   const Parts parts = session.submission().parts_for(session.course.exercise(options.only));
   const auto results = session.checker.check_exercise(parts, session.check_options());

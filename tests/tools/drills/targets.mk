@@ -13,9 +13,3 @@ drills-stage%: FORCE
 .PHONY: test-drills
 test-drills:
 	@$(call tool,selftest) --gtest_also_run_disabled_tests --gtest_filter='$(or $(FILTER),Drills*)'
-
-# `make replay` comes to this tool if ONLY, or else the last failure, names a drill.
-replayed = $(basename $(notdir $(or $(value ONLY),$(FILE),$(firstword $(subst ", ,$(file <build/last-failure))))))
-ifneq ($(if $(FILE),,$(wildcard tests/starters/stage*/drills/$(subst -,_,$(replayed)).cpp)),)
-replay: tool := $(call tool,drills)
-endif

@@ -13,13 +13,17 @@ using namespace grader;
 
 constexpr const char* kLastFailure = "build/last-failure";
 
+fs::path Session::folder() const {
+  if (options.from.empty()) return "exercises";
+  require_submission_folder(course, options.from);
+  return options.from;
+}
+
 Submission Session::submission() const {
-  if (!options.from.empty()) require_submission_folder(course, options.from);
   if (options.borrow && !fs::is_directory("solutions")) {
     throw Error("BORROW=1 needs solutions/, and this copy of the course has none.");
   }
-  return {course, options.from.empty() ? "exercises" : options.from,
-          options.borrow ? Borrowing::earlier_stages : Borrowing::if_needed};
+  return {course, folder(), options.borrow ? Borrowing::earlier_stages : Borrowing::if_needed};
 }
 
 Submission Session::showcase() const {

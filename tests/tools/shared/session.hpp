@@ -32,6 +32,7 @@ class Session {
  public:
   explicit Session(Options chosen) : options(std::move(chosen)) {}
 
+  grader::fs::path folder() const;  // FROM, or else exercises/
   grader::Submission submission() const;
   // For demos: FROM if it is given; else the solutions where present, else the student's work.
   grader::Submission showcase() const;
