@@ -18,6 +18,10 @@ Variables of a check
   FRESH=1               run the tests even if nothing has changed
   CXX=clang++-19        the compiler
   JOBS=n                how many processes run at once
+endef
+
+define UPKEEP_HELP
+
 
 Upkeep
   make doctor           check the compiler, ThreadSanitizer and the symbolizer
@@ -49,7 +53,9 @@ help:
 
 # Each further tool brings its targets, its lines of HELP, and its TEST_PACKAGES.
 TEST_PACKAGES := patch gdb
-include $(sort $(wildcard tests/tools/*/targets.mk))
+TOOLS := student drills quiz sweep programs site submit class bench
+include $(wildcard $(TOOLS:%=tests/tools/%/targets.mk))
+HELP += $(UPKEEP_HELP)
 
 packages:
 	@sh tests/tools/packages.sh install $(if $(filter test%,$(MAKECMDGOALS)),$(TEST_PACKAGES))

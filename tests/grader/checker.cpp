@@ -106,8 +106,8 @@ std::optional<Culprit> Checker::find_culprit(const TestResult& failed, const Sub
   Parts parts = submission.parts_for(course_.exercise(failed.test->exercise));
   if (parts.front().state != Part::State::written) return std::nullopt;
   parts.erase(parts.begin());
-  std::stable_sort(parts.begin(), parts.end(), [](const Part& a, const Part& b) {
-    return a.exercise->stage < b.exercise->stage;
+  std::sort(parts.begin(), parts.end(), [](const Part& a, const Part& b) {
+    return std::pair(a.exercise->stage, a.exercise) < std::pair(b.exercise->stage, b.exercise);
   });
   for (const Part& part : parts) {
     if (part.state == Part::State::borrowed) continue;

@@ -1,5 +1,6 @@
 define BENCH_HELP
 
+
 Measuring the course
   make bench            check every speed target, side by side with its peers (about 3 minutes)
                           ONLY=tiny, handoff, offpath, idle, run_pool or loop picks one part

@@ -1,5 +1,6 @@
 define CLASS_HELP
 
+
 Teaching (docs/instructors.md)
   make handout OUT=dir  write a student's repository, and dir.tar.gz
                           STAGES=1-4 leaves out later stages; RELEASE=1-2 adds references

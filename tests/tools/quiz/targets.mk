@@ -1,5 +1,6 @@
 define QUIZ_HELP
 
+
 Quizzes
   make quiz-stageN      predict what programs do, and read why; FILE=f asks another quiz file
 endef

@@ -1,5 +1,6 @@
 define SITE_HELP
 
+
 The lessons as a web site
   make site             build it, to read offline: build/site/index.html
   make check-docs       find broken links and unknown make targets in every Markdown file

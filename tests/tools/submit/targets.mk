@@ -1,5 +1,6 @@
 define SUBMIT_HELP
 
+
 Handing in
   make submit           pack your exercises into build/submission.tar.gz (or OUT=file.tar.gz)
   make update FILE=f    take a later handout's tarball into this copy; your work stays

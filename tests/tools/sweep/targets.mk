@@ -1,5 +1,6 @@
 define SWEEP_HELP
 
+
 Measuring (stage 7)
   make bench-stage7     sweep your pool, plot it in build/sweep.html, and time your FastChannel
                           ONLY=pool_bench or ONLY=fast_channel; FROM=dir; BORROW=1
