@@ -19,8 +19,8 @@
 // D3  Calls of `on_outcome` come one after another, never together. A job that ran is reported
 //     soon after it ends, unless an earlier call is in the way. A slow `on_outcome` may hold up
 //     workers and intake, and must do so before more than 2 * (workers + backlog + 1) jobs are
-//     taken but not yet reported. The run keeps no payload or output of a reported job for long:
-//     that same number bounds them.
+//     taken but not yet reported. Nor does the run keep the payloads or outputs of more reported
+//     jobs than that: its memory does not grow with the length of the input.
 // D4  `stop` ends the intake soon, even while the input is idle or every worker is busy. Once the
 //     `request_stop` that stopped it has returned, at most one more job is taken; if it stopped
 //     before the call, none is. A job in hand that finds no free place by then is `never_started`.
@@ -42,9 +42,9 @@
 // Left open: which threads call `on_outcome`, and in what order of jobs; when, before the call
 // returns, a `never_started` job is reported; how many threads help the workers, and when they
 // start; whether a job's token stops after the last job has ended; how many more jobs a run takes
-// while D7 is ending it; and which side wins a close race, such as a place that comes free at the
-// moment of the stop, or a `Cancelled` thrown just before the run is cancelled. You may rely on
-// `input` outliving the call, with no other receiver.
+// while D7 is ending it; what a stop callback that blocks holds up; and which side wins a close
+// race, such as a place that comes free at the moment of the stop, or a `Cancelled` thrown just
+// before the run is cancelled. You may rely on `input` outliving the call, with no other receiver.
 #pragma once
 
 #include <condition_variable>

@@ -7,7 +7,6 @@
 
 namespace drain_jobs {
 
-inline int times_ten(int payload, const std::stop_token& /*stop*/) { return payload * 10; }
 inline void ignore(const api::Outcome& /*outcome*/) {}
 
 // -1 stands for the largest size.
@@ -21,7 +20,7 @@ class Draining {
   Draining(api::DrainOptions chosen, int jobs) : options(std::move(chosen)), jobs_(jobs) {
     options.stop = stop.get_token();
     options.hurry = hurry.get_token();
-    for (int number = 1; number <= jobs; ++number) input.send(job(number));
+    for (int number = 1; number <= jobs; ++number) input.send(support::job(number));
   }
 
   void start(api::Process process) {

@@ -124,7 +124,11 @@ class Scenario {
 
   void request(Token token) {
     model_.request_begins(token);
-    if ((token == Token::stop ? stop_ : hurry_).request_stop()) model_.request_took_effect();
+    const std::stop_source& source = token == Token::stop ? stop_ : hurry_;
+    // Someone else's callback may be slow, and run before the run's own.
+    std::optional<std::stop_callback<void (*)()>> slow;
+    if (stops_slowly_) slow.emplace(source.get_token(), explorer::dawdle);
+    if (source.request_stop()) model_.request_took_effect();
   }
 
   void close() {
@@ -143,6 +147,7 @@ class Scenario {
 
   const Level level_;
   const Shape shape_;
+  const bool stops_slowly_ = level_ >= Level::stops && explorer::draw(4) == 3;
   std::array<JobPlan, kMostJobs + 1> plans_;
   std::uint32_t stopping_report_ = 0;
   std::uint32_t throwing_report_ = 0;

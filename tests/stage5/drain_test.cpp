@@ -35,6 +35,25 @@ SCHEDULED_TEST(Drain, KeepsBothBounds) {
   EXPECT_EQ(run.running.peak(), static_cast<int>(workers));
 }
 
+SCHEDULED_TEST(Drain, ManyWorkersAndALongBacklog) {
+  constexpr int kBacklog = 130;
+  Draining run({.workers = kManyThreads, .backlog = kBacklog}, 0);
+  const TestThread caller([&] {
+    const Process process = [&](int payload, const stop_token&) {
+      const Gauge::Inside inside(run.running);
+      return run.gate.wait(), payload * 10;
+    };
+    EXPECT_EQ(run_and_drain(run.input, process, ignore, run.options).completed,
+              std::size_t{kManyThreads + kBacklog});
+  });
+  for (int number = 1; number <= kManyThreads + kBacklog; ++number) run.input.send(job(number));
+  run.input.close();
+  settle();
+  EXPECT_EQ(run.running.now(), kManyThreads);
+  EXPECT_EQ(run.input.size(), 0U) << "The backlog has a place for every job.";
+  run.gate.open();
+}
+
 SCHEDULED_TEST(Drain, WhateverAJobThrowsIsAFailure) {
   Draining run({.workers = any_size("workers", {1, 2}), .backlog = 1}, 6);
   run.input.close();
@@ -57,25 +76,24 @@ SCHEDULED_TEST(Drain, IdsMayRepeat) {
 }
 
 SCHEDULED_TEST(Drain, StreamsInBoundedMemory) {
-  constexpr int kJobs = 300;
   constexpr int kBound = 2 * (2 + 3 + 1);
   const int parcels_before = live_parcels();
   Jobs input;
   Counter taken;
   Counter reported;
   const TestThread sender([&] {
-    for (int number = 1; number <= kJobs; ++number) input.send(job(number)), taken.add();
+    for (int number = 1; number <= kManyJobs; ++number) input.send(job(number)), taken.add();
     input.close();
   });
   const OnOutcome dawdles = [&](const Outcome&) {
     if (reported.add() % 100 != 1) return;
     pass_time(1h);
     EXPECT_LE(taken.count() - reported.count(), kBound) << "A slow on_outcome holds the run back.";
-    EXPECT_LE(live_parcels() - parcels_before, 2 * kBound) << "Reported jobs must not pile up.";
+    EXPECT_LE(live_parcels() - parcels_before, 4 * kBound) << "Reported jobs must not pile up.";
   };
   const Report report = run_and_drain(input, times_ten, dawdles, {.workers = 2, .backlog = 3});
-  EXPECT_EQ(report.completed, std::size_t{kJobs});
-  EXPECT_EQ(reported.count(), kJobs);
+  EXPECT_EQ(report.completed, std::size_t{kManyJobs});
+  EXPECT_EQ(reported.count(), kManyJobs);
 }
 
 // Step 2: stop the intake
