@@ -51,7 +51,9 @@ inline bool stop_is_refused(ElasticPool& pool) {
 }
 
 template <class Error>
-struct Numbered : Error, support::Oddity {};
+struct Numbered : Error, support::Oddity {
+  Numbered(const Error& error, int number) : Error(error), Oddity{number} {}
+};
 
 inline constexpr int kKindsOfError = 5;
 
@@ -59,11 +61,11 @@ inline constexpr int kKindsOfError = 5;
 [[noreturn]] inline void throw_kind(int kind, int number) {
   const auto deadlock = std::make_error_code(std::errc::resource_deadlock_would_occur);
   switch (kind % kKindsOfError) {
-    case 0: throw Numbered<std::runtime_error>{std::runtime_error("a job failed"), {number}};
+    case 0: throw Numbered(std::runtime_error("a job failed"), number);
     case 1: throw support::Oddity{number};
-    case 2: throw Numbered<workerpool::Cancelled>{{}, {number}};
-    case 3: throw Numbered<std::bad_alloc>{{}, {number}};
-    default: throw Numbered<std::system_error>{std::system_error(deadlock), {number}};
+    case 2: throw Numbered(workerpool::Cancelled(), number);
+    case 3: throw Numbered(std::bad_alloc(), number);
+    default: throw Numbered(std::system_error(deadlock), number);
   }
 }
 

@@ -7,7 +7,7 @@
 using namespace api;
 using namespace support;
 
-// Step 4: jobs that stop and jobs that throw
+// Step 4: jobs that stop or throw
 
 SCHEDULED_TEST(ElasticPool, StopFromAJobThrowsAndChangesNothing) {
   Counter refusals;
