@@ -26,13 +26,14 @@ class Scenario {
   void play() {
     for (Conduct& conduct : conducts_) conduct = draw_conduct();
     pool_ = new api::ElasticPool(capacity_, [this](const auto& error) { handle(error); });
-    for (std::uint32_t n = explorer::draw(capacity_ + 1); n > 0; --n) delegate(0);
+    const int queued = static_cast<int>(explorer::draw(capacity_ + 1));
+    for (int n = crowded_ ? capacity_ : queued; n > 0; --n) delegate(0);
     for (int n = any_of("workers at first", {0, 1, 1, 2, 2}); n > 0; --n) add(false);
     if (maybe("lets the workers fall asleep")) cast_.settle();
     // Half of the mixes have no stop among their calls, since little can happen after one.
     const std::uint32_t stops = explorer::draw(2);
     cast_.improvise(3, 3,
-                    {{10, [this] { return as_caller(delegating()); }},
+                    {{crowded_ ? 16U : 8U, [this] { return as_caller(delegating()); }},
                      {3, [this] { return as_caller(adding()); }},
                      {features_.removals ? 5U : 0U, [this] { return as_caller(removing()); }},
                      {3, [this] { return stopping_token(); }},
@@ -53,8 +54,7 @@ class Scenario {
  private:
   struct Conduct {
     bool gated = false;
-    bool throws = false;  // and then the handler waits at the gate and does the deeds
-    int kind_of_error = 0;
+    bool throws = false;  // and then the handler waits at the gate and does the deed
     bool removes_own_worker = false;
     Action deed;
   };
@@ -66,10 +66,9 @@ class Scenario {
   };
 
   Conduct draw_conduct() {
-    Conduct conduct{.gated = explorer::draw(3) == 2};
+    Conduct conduct{.gated = explorer::draw(3) == 2 || crowded_};
     if (!features_.active_jobs) return conduct;
     conduct.throws = explorer::draw(4) == 3;
-    conduct.kind_of_error = static_cast<int>(explorer::draw(api::kKindsOfError));
     conduct.removes_own_worker = explorer::draw(6) == 5;
     const std::array deeds{as_caller(delegating()),  as_caller(adding()),
                            as_caller(removing()),    as_caller(requesting_stop()),
@@ -107,8 +106,9 @@ class Scenario {
   }
 
   Action stopping_token() {
-    return [this, token = explorer::draw(4) == 3 ? 2 : 1] {
-      referee_->watch({Op::stop_token, 0, token}, [&] { sources_.at(token - 1).request_stop(); });
+    return [this, token = explorer::draw(4) == 3 ? 2 : 1, slowly = explorer::draw(2) == 1] {
+      referee_->watch({Op::stop_token, 0, token},
+                      [&] { request_stop(sources_.at(token - 1), slowly); });
     };
   }
 
@@ -120,7 +120,18 @@ class Scenario {
   }
 
   Action requesting_stop() {
-    return [this] { referee_->watch({Op::request_stop}, [this] { pool_->request_stop(); }); };
+    return [this] {
+      referee_->watch({Op::request_stop}, [this] {
+        try {
+          pool_->request_stop();
+        } catch (const std::system_error&) {
+          // It may start a thread of its own, and meet a failure that was meant for add_worker.
+          if (!features_.failed_starts) throw;
+          explorer::restore_thread_starts();
+          pool_->request_stop();
+        }
+      });
+    };
   }
 
   Action stopping(Op op = Op::stop) {
@@ -193,7 +204,7 @@ class Scenario {
     if (!conduct.throws) return finish(job, conduct);
     explorer::allow_switch();
     referee_->observe({Op::job_throws, job});
-    api::throw_kind(conduct.kind_of_error, job);
+    throw_number(job);
   }
 
   void handle(const std::exception_ptr& error) {
@@ -212,6 +223,8 @@ class Scenario {
 
   const Features features_;
   const int capacity_ = any_of("capacity", {1, 1, 2, 2, 3});
+  // Delegates then pile up, which is where wake-ups get lost.
+  const bool crowded_ = explorer::draw(3) == 2;
   const std::unique_ptr<Referee<Op>> referee_ = make_referee(capacity_);
   const std::array<std::stop_source, 2> sources_;
   std::array<Conduct, 4> conducts_;

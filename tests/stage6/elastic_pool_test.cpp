@@ -61,6 +61,21 @@ SCHEDULED_TEST(ElasticPool, ATokenReleasesADelegate) {
   EXPECT_EQ(ran.in_order(), Numbers({1, 2})) << "A token has no hold on a job once it is queued.";
 }
 
+SCHEDULED_TEST(ElasticPool, ACancelledDelegateStrandsNobody) {
+  HeldJobs jobs;
+  ElasticPool pool(1);
+  delegate_all(pool, {1});
+  const std::stop_source source;
+  auto impatient = in_background([&] { return pool.delegate(2, source.get_token()); });
+  auto patient = in_background([&] { return pool.delegate(3); });
+  settle();
+  const TestThread stopper([&] { request_stop_slowly(source); });
+  add(pool, jobs.run());
+  settle();
+  EXPECT_NE(impatient.get() == Status::ok, patient.done()) << "Exactly one gets the free place.";
+  jobs.gate.open();
+}
+
 SCHEDULED_TEST(ElasticPool, NoJobWaitsWhileAWorkerIdles) {
   const int early = any_of("workers added first", {0, 1, 2, 3});
   HeldJobs jobs;

@@ -1,8 +1,6 @@
 // The jobs and calls that the elastic pool's tests share.
 #pragma once
 
-#include <new>
-
 #include "stage6/elastic_pool_api.hpp"
 #include "support/testing.hpp"
 
@@ -47,25 +45,6 @@ inline bool stop_is_refused(ElasticPool& pool) {
   } catch (const std::system_error& error) {
     EXPECT_TRUE(error.code() == std::errc::resource_deadlock_would_occur);
     return true;
-  }
-}
-
-template <class Error>
-struct Numbered : Error, support::Oddity {
-  Numbered(const Error& error, int number) : Error(error), Oddity{number} {}
-};
-
-inline constexpr int kKindsOfError = 5;
-
-// A pool may be tempted to treat any of these as its own. `number_thrown` gives the number back.
-[[noreturn]] inline void throw_kind(int kind, int number) {
-  const auto deadlock = std::make_error_code(std::errc::resource_deadlock_would_occur);
-  switch (kind % kKindsOfError) {
-    case 0: throw Numbered(std::runtime_error("a job failed"), number);
-    case 1: throw support::Oddity{number};
-    case 2: throw Numbered(workerpool::Cancelled(), number);
-    case 3: throw Numbered(std::bad_alloc(), number);
-    default: throw Numbered(std::system_error(deadlock), number);
   }
 }
 

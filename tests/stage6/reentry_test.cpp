@@ -93,11 +93,12 @@ SCHEDULED_TEST(ElasticPool, ErrorsGoToTheHandler) {
   ElasticPool pool(2, [&](const std::exception_ptr& error) { errors.add(number_thrown(error)); });
   add(pool, [&](int job) {
     ran.add(job);
-    if (job <= kKindsOfError) throw_kind(job, job);
+    if (job <= 4) throw_number(job);
+    if (job == 5) pool.stop();  // its refusal is an error like any other, and has no number
   });
   delegate_all(pool, {1, 2, 3, 4, 5, 6});
   EXPECT_EQ(pool.stop(), 0U) << "A job that threw has run; it was not dropped.";
-  EXPECT_EQ(errors.in_order(), Numbers({1, 2, 3, 4, 5}));
+  EXPECT_EQ(errors.in_order(), Numbers({1, 2, 3, 4, -1}));
   EXPECT_EQ(ran.in_order(), Numbers({1, 2, 3, 4, 5, 6}));
 }
 
@@ -131,16 +132,21 @@ SCHEDULED_TEST(ElasticPool, TheHandlerIsPartOfTheJob) {
 
 SCHEDULED_TEST(ElasticPool, WithNoHandlerAnErrorTerminates) {
   enum class Moment { running, removed, stopping };
+  const std::array errors{
+      std::make_exception_ptr(std::runtime_error("a job failed")),
+      std::make_exception_ptr(workerpool::Cancelled()), std::make_exception_ptr(std::bad_alloc()),
+      std::make_exception_ptr(std::system_error(EDEADLK, std::generic_category())),
+      std::make_exception_ptr(Oddity{})};
   hold_terminating_threads();
   // A terminating thread never comes back, so each case has a pool, and none is destroyed.
   std::list<HeldJobs> held;
   std::list<ElasticPool> pools;
   for (const Moment moment : {Moment::running, Moment::removed, Moment::stopping}) {
-    for (int kind = 0; kind < kKindsOfError; ++kind) {
+    for (const std::exception_ptr& error : errors) {
       HeldJobs& jobs = held.emplace_back();
       ElasticPool& pool = pools.emplace_back(1);
       const WorkerId id =
-          add(pool, [&jobs, kind](int job) { jobs.run()(job), throw_kind(kind, job); });
+          add(pool, [&](int job) { jobs.run()(job), std::rethrow_exception(error); });
       delegate_all(pool, {1});
       jobs.started.wait_for(1);
       if (moment == Moment::removed) pool.remove_worker(id);
