@@ -168,6 +168,17 @@ SCHEDULED_TEST(ElasticPool, StoppedStaysStopped) {
   EXPECT_EQ(ran.in_order(), Numbers());
 }
 
+SCHEDULED_TEST(ElasticPool, AnAddComesBeforeAStopOrNotAtAll) {
+  Log ran;
+  ElasticPool pool(1);
+  delegate_all(pool, {1});
+  auto added = in_background([&] { return pool.add_worker(record_in(ran)).has_value(); });
+  const std::size_t dropped = pool.stop();
+  const Numbers ran_by_then = ran.in_order();
+  EXPECT_EQ(dropped, added.get() ? 0U : 1U) << "A worker that was added runs the queue.";
+  EXPECT_EQ(ran_by_then, added.get() ? Numbers({1}) : Numbers());
+}
+
 SCHEDULED_TEST(ElasticPool, EveryStopWaitsForTheWorkers) {
   const int workers = any_of("workers", {1, 2, 0});
   Gate gate;

@@ -216,3 +216,17 @@ SCHEDULED_TEST(ElasticPool, AFailedAddLeavesThePoolUsable) {
   EXPECT_EQ(ran.sorted(), has_worker ? Numbers({1, 2}) : Numbers());
   EXPECT_EQ(pool.stop(), has_worker ? 0U : 2U);
 }
+
+SCHEDULED_TEST(ElasticPool, AFailedAddDoesNotHoldUpAStop) {
+  ElasticPool pool(1);
+  const TestThread adder([&] {
+    explorer::fail_thread_start(0, false);
+    try {
+      pool.add_worker(do_nothing);
+    } catch (const std::system_error&) {
+      explorer::note("add_worker throws");
+    }
+    explorer::restore_thread_starts();
+  });
+  EXPECT_EQ(pool.stop(), 0U);
+}
