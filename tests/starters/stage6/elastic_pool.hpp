@@ -53,6 +53,7 @@ class ElasticPool {
  public:
   explicit ElasticPool(
       [[maybe_unused]] std::size_t capacity,
+      // NOLINTNEXTLINE(performance-unnecessary-value-param): it is there to be moved from
       [[maybe_unused]] std::function<void(std::exception_ptr)> on_error = nullptr) {
     // TODO (step 1): Start with an empty queue and no workers.
     // TODO (step 4): Keep `on_error` for what the jobs throw.
