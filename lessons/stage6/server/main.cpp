@@ -17,6 +17,7 @@
 #include "stop_signals.hpp"
 
 #include "job_service.hpp"
+#include "last_resort.hpp"
 #include "measure.hpp"
 #include "routes.hpp"
 
@@ -44,7 +45,9 @@ int bind_to(httplib::Server& http, const std::string& address, int port) {
 }
 
 // Returns once `stop` has closed the listener and every request in progress has its answer.
-bool listen_until(httplib::Server& http, const std::stop_token& stop) {
+bool listen_until(httplib::Server& http, const std::stop_token& stop,
+                  const std::stop_token& hurry) {
+  const LastResort last_resort(hurry);
   // [listen]
   std::optional<std::stop_callback<std::function<void()>>> close_listener;
   http.new_task_queue = [&] {  // the library calls this once it is running
@@ -65,7 +68,7 @@ bool serve(const std::string& address, int port) {
   add_limits(http);
   std::printf("Listening on http://%s:%d\n", address.c_str(), bind_to(http, address, port));
 
-  const bool was_asked = listen_until(http, signals.first());  // 1. the listener
+  const bool was_asked = listen_until(http, signals.first(), signals.second());  // 1. the listener
   std::puts("The listener is closed. Draining; Ctrl-C again cancels the jobs.");
   const std::size_t dropped = jobs.drain();  // 2. the pool
   // [/order]
