@@ -57,7 +57,7 @@ STAND_IN(int, sem_post, sem_t* semaphore) {
   PASS_THROUGH(sem_post, semaphore);
   yield_before(Op::release, semaphore);
   check_alive(semaphore);
-  record(Op::release, semaphore, wake_all(semaphore));
+  record(Op::release, semaphore, wake_one(semaphore));
   return __real_sem_post(semaphore);
 }
 
