@@ -56,7 +56,7 @@ struct Load {
 // Hands a task to the pool that is being measured.
 using Submit = std::function<void(std::function<void()> task)>;
 
-struct Report {
+struct Timing {
   std::vector<std::chrono::nanoseconds> latencies;      // by job
   std::vector<std::chrono::nanoseconds> times_in_pool;  // by job
   double throughput = 0;                                // jobs a second
@@ -75,7 +75,7 @@ inline std::chrono::nanoseconds percentile(
   todo("percentile");
 }
 
-inline Report run_load([[maybe_unused]] const Load& load, [[maybe_unused]] const Submit& submit) {
+inline Timing run_load([[maybe_unused]] const Load& load, [[maybe_unused]] const Submit& submit) {
   // TODO (step 2): Submit each job on time, note when it finishes, and wait for them all.
   // TODO (step 3): If `submit` throws, earlier tasks are still using your local variables.
   todo("run_load");
@@ -83,7 +83,7 @@ inline Report run_load([[maybe_unused]] const Load& load, [[maybe_unused]] const
 
 inline std::optional<std::size_t> pick_limit(
     [[maybe_unused]] std::size_t most, [[maybe_unused]] const Target& target,
-    [[maybe_unused]] const std::function<Report(std::size_t limit)>& measure) {
+    [[maybe_unused]] const std::function<Timing(std::size_t limit)>& measure) {
   // TODO (step 4): Find the cheapest limit that is good enough.
   todo("pick_limit");
 }

@@ -64,9 +64,9 @@ void time_each_request() {
               milliseconds(kRequests * kInterval), whole.milliseconds());
 }
 
-Report measure(std::size_t workers) {
+Timing measure(std::size_t workers) {
   Server server(workers);
-  Report report =
+  Timing report =
       run_load({kRequests, kInterval, serve}, [&](Task task) { server.submit(std::move(task)); });
   std::printf("  %7zu  %6.0f  %6.0f  %6.0f\n", workers, report.throughput,
               milliseconds(percentile(report.latencies, 50)),

@@ -22,7 +22,7 @@ struct Load {
 // Hands a task to the pool that is being measured.
 using Submit = std::function<void(std::function<void()> task)>;
 
-struct Report {
+struct Timing {
   std::vector<std::chrono::nanoseconds> latencies;      // by job
   std::vector<std::chrono::nanoseconds> times_in_pool;  // by job
   double throughput = 0;                                // jobs a second
@@ -45,13 +45,13 @@ inline std::chrono::nanoseconds percentile(std::vector<std::chrono::nanoseconds>
   return *sample;
 }
 
-inline Report run_load(const Load& load, const Submit& submit) {
+inline Timing run_load(const Load& load, const Submit& submit) {
   using Clock = std::chrono::steady_clock;
   if (load.jobs == 0) throw std::invalid_argument("a load needs a job");
   if (load.interval.count() < 0) throw std::invalid_argument("an interval cannot be negative");
 
   // Each task writes only its own elements, so measuring adds no lock to what is measured.
-  Report report;
+  Timing report;
   report.latencies.resize(load.jobs);
   report.times_in_pool.resize(load.jobs);
   const auto jobs = std::ssize(report.latencies);
@@ -89,11 +89,11 @@ inline Report run_load(const Load& load, const Submit& submit) {
 
 inline std::optional<std::size_t> pick_limit(
     std::size_t most, const Target& target,
-    const std::function<Report(std::size_t limit)>& measure) {
+    const std::function<Timing(std::size_t limit)>& measure) {
   if (most == 0) throw std::invalid_argument("pick_limit needs a limit to try");
   // No binary search: past the knee, more workers can miss a target that fewer met.
   for (std::size_t limit = 1; limit <= most; ++limit) {
-    const Report report = measure(limit);
+    const Timing report = measure(limit);
     const bool is_prompt = percentile(report.latencies, target.percent) <= target.latency;
     if (is_prompt && report.throughput >= target.throughput) return limit;
   }

@@ -46,7 +46,7 @@ struct Request {
 
 double milliseconds(std::chrono::nanoseconds time) { return time / 1.0ms; }
 
-Report run_on_pool(const Load& load, std::size_t workers, std::size_t capacity) {
+Timing run_on_pool(const Load& load, std::size_t workers, std::size_t capacity) {
   Channel<Job<Request>> jobs(capacity);
   Supervisor<Request, bool> pool(workers, jobs, [](const Request& request, std::stop_token) {
     request.task();
@@ -68,7 +68,7 @@ void sweep(benchmark::State& state, void (*job)()) {
     if (number == kJobs / 2) megabytes_midway = resident_megabytes();
   };
 
-  Report report;
+  Timing report;
   for ([[maybe_unused]] auto iteration : state) {
     report = run_on_pool({kJobs, kInterval, work}, state.range(0), state.range(1));
   }

@@ -22,10 +22,12 @@ class Scenario {
     crew_.create(
         shape_.workers, [this](int job, const std::stop_token& stop) { return process(job, stop); },
         parent_.get_token());
+    const bool is_full = explorer::draw(3) == 2;
+    if (is_full) leave_a_submit_waiting();
     cast_.improvise(3, 2,
-                    {{8, always(&Scenario::submit)},
+                    {{is_full ? 1U : 8U, always(&Scenario::submit)},
                      {4, always(&Scenario::receive)},
-                     {3, always(&Scenario::end_input)},
+                     {is_full ? 5U : 3U, always(&Scenario::end_input)},
                      {1, always(&Scenario::open_gate)},
                      {stops_, always(&Scenario::stop_parent)},
                      {stops_ * pool_only_ * 2, always(&Scenario::cancel)}});
@@ -63,6 +65,11 @@ class Scenario {
   }
   std::function<Action()> always(void (Scenario::*call)()) {
     return [this, call] { return action(call); };
+  }
+
+  void leave_a_submit_waiting() {
+    cast_.start(Script(shape_.workers + 1, action(&Scenario::submit)));
+    cast_.settle();
   }
 
   void start_stopper() {

@@ -77,6 +77,18 @@ SCHEDULED_TEST(Pool, EveryShutdownReturnsClosed) {
   read_all(pool.results());
 }
 
+SCHEDULED_TEST(Pool, EveryShutdownRefusesWaitingSubmits) {
+  Pool pool(1, times_ten);
+  pool.submit(job(1));
+  auto waiting = in_background([&] { return pool.submit(job(2)); });
+  settle();
+  const TestThread other([&] { pool.shutdown(); });
+  pool.shutdown();
+  // Reading frees the worker, which must not take the waiting job any more.
+  EXPECT_EQ(read_all(pool.results()), Numbers({1}));
+  EXPECT_EQ(waiting.get(), Status::closed);
+}
+
 static void expect_every_worker_helps(int workers, int count) {
   Counter started;
   Pool pool(workers, [&](int payload, const stop_token&) {

@@ -7,18 +7,18 @@ Duration percentile(const Durations& samples, int percent) {
   return workerpool::percentile(samples, percent);
 }
 
-Report run_load(const Load& load, const std::function<void(Task)>& submit) {
-  const workerpool::Report report =
+Timing run_load(const Load& load, const std::function<void(Task)>& submit) {
+  const workerpool::Timing report =
       workerpool::run_load({load.jobs, load.interval, load.work}, submit);
   return {report.latencies, report.times_in_pool, report.throughput};
 }
 
 std::optional<std::size_t> pick_limit(std::size_t most, const Target& target,
-                                      const std::function<Report(std::size_t)>& measure) {
+                                      const std::function<Timing(std::size_t)>& measure) {
   return workerpool::pick_limit(
       most, {target.percent, target.latency, target.throughput}, [&measure](std::size_t limit) {
-        const Report report = measure(limit);
-        return workerpool::Report{report.latencies, report.times_in_pool, report.throughput};
+        const Timing report = measure(limit);
+        return workerpool::Timing{report.latencies, report.times_in_pool, report.throughput};
       });
 }
 

@@ -19,7 +19,7 @@ struct Load {
   std::function<void(std::size_t)> work;
 };
 
-struct Report {
+struct Timing {
   Durations latencies;
   Durations times_in_pool;
   double throughput = 0;
@@ -32,8 +32,8 @@ struct Target {
 };
 
 Duration percentile(const Durations& samples, int percent);
-Report run_load(const Load& load, const std::function<void(Task)>& submit);
+Timing run_load(const Load& load, const std::function<void(Task)>& submit);
 std::optional<std::size_t> pick_limit(std::size_t most, const Target& target,
-                                      const std::function<Report(std::size_t)>& measure);
+                                      const std::function<Timing(std::size_t)>& measure);
 
 }  // namespace api

@@ -25,9 +25,9 @@ Timetable timetable_of(const Plan& plan) {
   return times;
 }
 
-api::Report report_of(const Plan& plan) {
+api::Timing report_of(const Plan& plan) {
   const Timetable times = timetable_of(plan);
-  api::Report report;
+  api::Timing report;
   for (std::size_t job = 0; job < plan.work.size(); ++job) {
     report.latencies.push_back(times.finished[job] - times.due[job]);
     report.times_in_pool.push_back(times.finished[job] - times.submitted[job]);

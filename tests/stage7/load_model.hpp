@@ -26,7 +26,7 @@ struct Timetable {
 };
 
 Timetable timetable_of(const Plan& plan);
-api::Report report_of(const Plan& plan);
+api::Timing report_of(const Plan& plan);
 
 // M1, word for word.
 Duration percentile(const Durations& samples, int percent);

@@ -83,9 +83,9 @@ void Rig::refuse(int job, std::function<void()> refuse) {
   refuse_ = std::move(refuse);
 }
 
-api::Report Rig::run() {
+api::Timing Rig::run() {
   start_ = std::chrono::steady_clock::now();
-  api::Report report;
+  api::Timing report;
   std::exception_ptr error;
   try {
     report =

@@ -34,7 +34,7 @@ class Rig {
   explicit Rig(Plan plan);
 
   // Call it once. It lets out what `run_load` throws.
-  api::Report run();
+  api::Timing run();
 
   // Makes `submit` call `refuse`, which throws, instead of accepting this job.
   void refuse(int job, std::function<void()> refuse);

@@ -22,9 +22,9 @@ Plan any_plan() {
   return plan;
 }
 
-api::Report measure_and_compare(const Plan& plan) {
-  api::Report report = Rig(plan).run();
-  const api::Report expected = load_model::report_of(plan);
+api::Timing measure_and_compare(const Plan& plan) {
+  api::Timing report = Rig(plan).run();
+  const api::Timing expected = load_model::report_of(plan);
   expect_times("M4", "The latency", report.latencies, expected.latencies);
   expect_times("M4", "The time in the pool", report.times_in_pool, expected.times_in_pool);
   expect_throughput(report.throughput, expected.throughput);

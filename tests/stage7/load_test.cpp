@@ -6,9 +6,9 @@ using namespace load_rig;
 using namespace support;
 using api::percentile;
 using api::pick_limit;
-using api::Report;
 using api::run_load;
 using api::Task;
+using api::Timing;
 
 static void run_at_once(const Task& task) { task(); }
 
@@ -73,7 +73,7 @@ SCHEDULED_TEST(RunLoad, TasksMayRunLateAndInAnyOrder) {
       for (int job = kJobs - 1; job >= 0; --job) held[job]();
     });
   };
-  const Report report =
+  const Timing report =
       run_load({kJobs, 0min, [](std::size_t) { pass_time(1min); }}, hold_until_the_last);
   Durations expected;
   for (int job = 0; job < kJobs; ++job) expected.push_back((kJobs - job) * 1min);
@@ -81,20 +81,20 @@ SCHEDULED_TEST(RunLoad, TasksMayRunLateAndInAnyOrder) {
 }
 
 SCHEDULED_TEST(RunLoad, CountsTheTimeInTheQueue) {
-  const Report report = Rig({.interval = 1min, .work = minutes({3, 3, 3}), .capacity = 5}).run();
+  const Timing report = Rig({.interval = 1min, .work = minutes({3, 3, 3}), .capacity = 5}).run();
   expect_times("M4", "The latency", report.latencies, minutes({3, 5, 7}));
   expect_times("M4", "The time in the pool", report.times_in_pool, minutes({3, 5, 7}));
 }
 
 SCHEDULED_TEST(RunLoad, CountsTheTimeBeforeALateSubmit) {
   // Job 0 holds the only worker until minute 9, and job 1 waits inside `submit` until then.
-  const Report report = Rig({.interval = 2min, .work = minutes({9, 1, 1, 1}), .capacity = 0}).run();
+  const Timing report = Rig({.interval = 2min, .work = minutes({9, 1, 1, 1}), .capacity = 0}).run();
   expect_times("M4", "The latency", report.latencies, minutes({9, 8, 7, 6}));
   expect_times("M4", "The time in the pool", report.times_in_pool, minutes({9, 8, 2, 2}));
 }
 
 SCHEDULED_TEST(RunLoad, KeepsFractionsOfAMillisecond) {
-  const Report report = run_load(
+  const Timing report = run_load(
       {4, 1500us, [](std::size_t job) { pass_time(job == 1 ? 2400us : 500us); }}, run_at_once);
   expect_times("M4", "The latency", report.latencies, {500us, 2400us, 1400us, 500us}, 200us);
   expect_times("M4", "The time in the pool", report.times_in_pool, {500us, 2400us, 500us, 500us},
@@ -108,7 +108,7 @@ SCHEDULED_TEST(RunLoad, IgnoresTheCalendar) {
     explorer::shift_wall_clock(shift);
     pass_time(1min);
   };
-  const Report report = run_load({2, 3min, work}, run_at_once);
+  const Timing report = run_load({2, 3min, work}, run_at_once);
   expect_times("M4", "The latency", report.latencies, minutes({1, 1}));
   expect_times("M4", "The time in the pool", report.times_in_pool, minutes({1, 1}));
   expect_throughput(report.throughput, 2 / 240.0);
@@ -116,24 +116,24 @@ SCHEDULED_TEST(RunLoad, IgnoresTheCalendar) {
 
 SCHEDULED_TEST(RunLoad, ThroughputIsWhatWasAchieved) {
   // The first job is the last to finish, at minute 10.
-  const Report overlapping =
+  const Timing overlapping =
       Rig({.interval = 1min, .work = minutes({10, 2, 2}), .workers = 2}).run();
   expect_throughput(overlapping.throughput, 3 / 600.0);
   // A pool that idles gets no credit for what it could have done.
-  const Report idling = Rig({.interval = 4min, .work = minutes({1, 1})}).run();
+  const Timing idling = Rig({.interval = 4min, .work = minutes({1, 1})}).run();
   expect_throughput(idling.throughput, 2 / 300.0);
   // All finish at minute 1, although the last `submit` returns only at minute 5.
-  const Report lingering = Rig({.work = minutes({1}), .submit_takes = 5min}).run();
+  const Timing lingering = Rig({.work = minutes({1}), .submit_takes = 5min}).run();
   expect_throughput(lingering.throughput, 1 / 60.0);
 }
 
 SCHEDULED_TEST(RunLoad, LoadsAreIndependent) {
   const auto measure_inside = [](std::size_t) {
-    const Report inner = run_load({3, 1min, [](std::size_t) { pass_time(1min); }}, run_at_once);
+    const Timing inner = run_load({3, 1min, [](std::size_t) { pass_time(1min); }}, run_at_once);
     expect_times("G6", "In a load run by a job, the latency", inner.latencies, minutes({1, 1, 1}));
   };
   const auto measure = [&] {
-    const Report outer = run_load({3, 1min, measure_inside}, run_at_once);
+    const Timing outer = run_load({3, 1min, measure_inside}, run_at_once);
     expect_times("G6", "The latency", outer.latencies, minutes({3, 5, 7}));
   };
   const TestThread other(measure);
@@ -164,8 +164,8 @@ SCHEDULED_TEST(RunLoad, ARefusalWaitsForEarlierJobs) {
 // Step 4: picking the limit
 
 // Ten jobs, of which the slowest took `worst`. Only the latencies tell limits apart.
-static Report report_with(Duration worst, double throughput = 100) {
-  Report report{Durations(10, 1ms), Durations(10, 1ms), throughput};
+static Timing report_with(Duration worst, double throughput = 100) {
+  Timing report{Durations(10, 1ms), Durations(10, 1ms), throughput};
   report.latencies[3] = worst;
   return report;
 }

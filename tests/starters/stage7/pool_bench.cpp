@@ -59,7 +59,7 @@ struct Request {
 
 double milliseconds(std::chrono::nanoseconds time) { return time / 1.0ms; }
 
-Report run_on_pool([[maybe_unused]] const Load& load, [[maybe_unused]] std::size_t workers,
+Timing run_on_pool([[maybe_unused]] const Load& load, [[maybe_unused]] std::size_t workers,
                    [[maybe_unused]] std::size_t capacity) {
   // TODO: Start a Supervisor on a channel of Requests, and call run_load with a submit that sends
   // one. Who reads the results, and what ends that reader?

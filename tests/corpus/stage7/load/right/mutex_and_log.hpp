@@ -26,7 +26,7 @@ struct Load {
 // Hands a task to the pool that is being measured.
 using Submit = std::function<void(std::function<void()> task)>;
 
-struct Report {
+struct Timing {
   std::vector<std::chrono::nanoseconds> latencies;      // by job
   std::vector<std::chrono::nanoseconds> times_in_pool;  // by job
   double throughput = 0;                                // jobs a second
@@ -47,7 +47,7 @@ inline std::chrono::nanoseconds percentile(std::vector<std::chrono::nanoseconds>
   return samples[covered - 1];
 }
 
-inline Report run_load(const Load& load, const Submit& submit) {
+inline Timing run_load(const Load& load, const Submit& submit) {
   using Clock = std::chrono::steady_clock;
   if (load.jobs == 0 || load.interval < Clock::duration::zero()) {
     throw std::invalid_argument("run_load");
@@ -81,7 +81,7 @@ inline Report run_load(const Load& load, const Submit& submit) {
   logged.wait(lock, [&] { return finishes.size() == accepted; });
   if (error) std::rethrow_exception(error);
 
-  Report report;
+  Timing report;
   report.latencies.resize(load.jobs);
   report.times_in_pool.resize(load.jobs);
   for (const auto& [job, finish] : finishes) {
@@ -94,10 +94,10 @@ inline Report run_load(const Load& load, const Submit& submit) {
 }
 
 inline std::optional<std::size_t> pick_limit(std::size_t most, const Target& target,
-                                             const std::function<Report(std::size_t)>& measure) {
+                                             const std::function<Timing(std::size_t)>& measure) {
   if (most == 0) throw std::invalid_argument("pick_limit");
   for (std::size_t tried = 0; tried != most; ++tried) {
-    Report report = measure(tried + 1);
+    Timing report = measure(tried + 1);
     if (percentile(std::move(report.latencies), target.percent) > target.latency) continue;
     if (report.throughput >= target.throughput) return tried + 1;
   }

@@ -26,7 +26,7 @@ struct Load {
 // Hands a task to the pool that is being measured.
 using Submit = std::function<void(std::function<void()> task)>;
 
-struct Report {
+struct Timing {
   std::vector<std::chrono::nanoseconds> latencies;      // by job
   std::vector<std::chrono::nanoseconds> times_in_pool;  // by job
   double throughput = 0;                                // jobs a second
@@ -47,7 +47,7 @@ inline std::chrono::nanoseconds percentile(const std::vector<std::chrono::nanose
   return *std::next(ordered.rbegin(), std::ssize(ordered) * (100 - percent) / 100);
 }
 
-inline Report run_load(const Load& load, const Submit& submit) {
+inline Timing run_load(const Load& load, const Submit& submit) {
   using namespace std::chrono_literals;
   using Clock = std::chrono::steady_clock;
   if (load.jobs == 0 || load.interval < 0s) throw std::invalid_argument("no such load");
@@ -82,7 +82,7 @@ inline Report run_load(const Load& load, const Submit& submit) {
     ledger.entries.push_back(std::move(entry));
   }
 
-  Report report;
+  Timing report;
   auto end = start;
   for (Entry& entry : ledger.entries) {
     const auto finished = entry.finished.get();
@@ -95,11 +95,11 @@ inline Report run_load(const Load& load, const Submit& submit) {
 }
 
 inline std::optional<std::size_t> pick_limit(std::size_t most, const Target& target,
-                                             const std::function<Report(std::size_t)>& measure) {
+                                             const std::function<Timing(std::size_t)>& measure) {
   if (most < 1 || target.percent < 1 || target.percent > 100) {
     throw std::invalid_argument("no such target");
   }
-  const auto meets = [&](const Report& report) {
+  const auto meets = [&](const Timing& report) {
     return report.throughput >= target.throughput &&
            percentile(report.latencies, target.percent) <= target.latency;
   };

@@ -27,7 +27,7 @@ struct Load {
 // Hands a task to the pool that is being measured.
 using Submit = std::function<void(std::function<void()> task)>;
 
-struct Report {
+struct Timing {
   std::vector<std::chrono::nanoseconds> latencies;      // by job
   std::vector<std::chrono::nanoseconds> times_in_pool;  // by job
   double throughput = 0;                                // jobs a second
@@ -48,7 +48,7 @@ inline std::chrono::nanoseconds percentile(const std::vector<std::chrono::nanose
   return heap.top();
 }
 
-inline Report run_load(const Load& load, const Submit& submit) {
+inline Timing run_load(const Load& load, const Submit& submit) {
   using std::chrono::nanoseconds;
   if (load.jobs == 0) throw std::invalid_argument("jobs");
   if (load.interval < nanoseconds(0)) throw std::invalid_argument("interval");
@@ -78,7 +78,7 @@ inline Report run_load(const Load& load, const Submit& submit) {
     }
   }
 
-  Report report{std::vector<nanoseconds>(load.jobs), std::vector<nanoseconds>(load.jobs)};
+  Timing report{std::vector<nanoseconds>(load.jobs), std::vector<nanoseconds>(load.jobs)};
   nanoseconds end(1);
   for (std::size_t left = load.jobs; left > 0; --left) {
     const Times times = *done->receive();
@@ -91,11 +91,11 @@ inline Report run_load(const Load& load, const Submit& submit) {
 }
 
 inline std::optional<std::size_t> pick_limit(std::size_t most, const Target& target,
-                                             const std::function<Report(std::size_t)>& measure) {
+                                             const std::function<Timing(std::size_t)>& measure) {
   if (most == 0) throw std::invalid_argument("most");
   std::optional<std::size_t> picked;
   for (std::size_t limit = 1; !picked && limit <= most; ++limit) {
-    const Report report = measure(limit);
+    const Timing report = measure(limit);
     if (percentile(report.latencies, target.percent) <= target.latency &&
         !(report.throughput < target.throughput)) {
       picked = limit;
