@@ -3,6 +3,7 @@
 #include "grader/report/json.hpp"
 #include "grader/text.hpp"
 #include "tools/check/commands.hpp"
+#include "tools/shared/course_map.hpp"
 
 namespace tools {
 
@@ -32,18 +33,6 @@ void write_compilation_database(Session& session) {
   write_file("build/compile_commands.json", compilation_database(commands));
 }
 
-std::string next_step_text(const StageResult& result, const Course& course) {
-  const Test& test = *result.first_failure()->test;
-  const Stage& stage = *result.stage;
-  return fmt::format(
-      "Next: stage {0}, step {1}: {2}\n"
-      "  Read   {3}\n"
-      "  Edit   {4}\n"
-      "  Check  make check-stage{0}\n",
-      stage.number, test.step + 1, stage.steps[test.step].title, stage.lesson().string(),
-      course.exercise(test.exercise).in("exercises").string());
-}
-
 }  // namespace
 
 int doctor(Session& session) {
@@ -63,22 +52,14 @@ int doctor(Session& session) {
 int start(Session& session) {
   write_compilation_database(session);
   require_healthy_machine(session.workshop);
-  const Submission submission = session.submission();
-  const Palette palette = Palette::for_standard_output();
-  print(palette.bold("Worker pools in C++20") + "\n\n");
-  std::string next;
-  for (const Stage& stage : session.course.stages) {
-    const StageResult result = session.checker.check(session.course.select(stage, ""), submission,
-                                                     session.check_options());
-    const bool done = result.first_failure() == nullptr;
-    const std::string state = done           ? palette.green("done")
-                              : next.empty() ? palette.yellow("you are here")
-                                             : "to do";
-    print(fmt::format("  Stage {}  {:28} {:>3}/{:<3}  {}\n", stage.number, stage.title,
-                      result.score(), result.max_score(), state));
-    if (!done && next.empty()) next = next_step_text(result, session.course);
+  CourseMap map(session);
+  print(Palette::for_standard_output().bold("Worker pools in C++20") + "\n\n");
+  const Task* next = map.next();
+  print(map.map_text(next, [](const Stage&) { return false; }) + '\n' + map.next_text(next));
+  if (next != nullptr) {
+    print(fmt::format("\nTo have it checked whenever you save:  make watch{}\n",
+                      session.report_context().variables));
   }
-  print('\n' + (next.empty() ? "Every stage passes. You have finished the course.\n" : next));
   return kPassed;
 }
 

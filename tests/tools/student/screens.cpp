@@ -1,0 +1,109 @@
+#include "tools/student/screens.hpp"
+
+#include "grader/text.hpp"
+
+namespace tools {
+
+using namespace grader;
+
+namespace {
+
+const Task* task_at(const CourseMap& map, std::size_t place) {
+  return place < map.tasks().size() ? &map.tasks()[place] : nullptr;
+}
+
+std::size_t place_of(const CourseMap& map, const Task* task) {
+  return task != nullptr ? static_cast<std::size_t>(task - map.tasks().data()) : kNowhere;
+}
+
+// The student may have turned to another file than the one on the screen.
+const Task* task_in_hand(CourseMap& map, const CheckRequest& request) {
+  const Task* shown = task_at(map, request.place);
+  const Task* passing_drill = nullptr;
+  for (const std::string& file : request.saved) {
+    const std::vector<const Task*> tasks = map.tasks_of(file);
+    if (std::find(tasks.begin(), tasks.end(), shown) != tasks.end()) {
+      const Task* failing = map.next_among(tasks);
+      const bool broke_earlier_step = failing != nullptr && failing < shown;
+      return broke_earlier_step ? failing : shown;
+    }
+  }
+  for (const std::string& file : request.saved) {
+    const std::vector<const Task*> tasks = map.tasks_of(file);
+    if (const Task* failing = map.next_among(tasks)) return failing;
+    if (!tasks.empty() && tasks.front()->drill != nullptr) passing_drill = tasks.front();
+  }
+  return passing_drill != nullptr ? passing_drill : shown;
+}
+
+std::string pass_text(const Session& session, CourseMap& map, const Task& task) {
+  const ReportContext context = session.report_context();
+  std::string text =
+      task.drill != nullptr
+          ? drill_text(map.drill_result(task), context)
+          : fmt::format("{}  {}, {}\n", context.palette.green("PASS"), task.name(), task.title());
+  if (fs::is_directory("solutions") && map.next_among(map.tasks_of(task.name())) == nullptr) {
+    text += fmt::format("      Beside the reference:  make compare ONLY={}{}\n", task.name(),
+                        context.variables);
+  }
+  return text;
+}
+
+std::string failure_report(const Session& session, CourseMap& map, const Task& task) {
+  const ReportContext context = session.report_context();
+  if (task.drill != nullptr) {
+    return context.palette.bold(fmt::format("Stage {}: drills", task.stage->number)) + "\n\n" +
+           drill_text(map.drill_result(task), context);
+  }
+  // The report tells the first failure, which must not be that of a skipped step.
+  StageResult result = map.exercise_result(task);
+  std::stable_partition(result.tests.begin(), result.tests.end(),
+                        [&](const TestResult& test) { return test.test->step >= task.step; });
+  return stage_text(result, context) + fmt::format("Edit {}\n", printable(map.path_of(task)));
+}
+
+// For a bare `make replay` or `make hint` in another terminal.
+void remember(Options options, const Task& task) {
+  options.only = task.name();
+  options.file.clear();
+  remember_failure(options);
+}
+
+}  // namespace
+
+void show_check(Session& session, const CheckRequest& request, const Job::Announce& announce) {
+  CourseMap map(session);
+  const Task* task = task_in_hand(map, request);
+  const Task* passed = task != nullptr && map.is_done(*task) ? task : nullptr;
+  if (passed != nullptr) print(pass_text(session, map, *passed) + '\n');
+  if (task == nullptr) {
+    task = map.next();
+  } else if (passed != nullptr || request.leave) {
+    task = map.next(place_of(map, task) + 1);
+  }
+
+  // The next failure would push the reason for a pass off the screen.
+  const std::string text = task == nullptr ? map.next_text(nullptr)
+                           : passed != nullptr
+                               ? map.next_text(task) + "Enter shows how it fails now.\n"
+                               : failure_report(session, map, *task);
+  if (task != nullptr) remember(session.options, *task);
+  announce(place_of(map, task));
+  print(text);
+  print('\n' + map.progress_bar());
+}
+
+void show_hint(Session& session, std::size_t place) {
+  CourseMap map(session);
+  const Task* task = task_at(map, place);
+  print(task == nullptr || map.is_done(*task) ? "Nothing on the screen needs a hint.\n"
+                                              : reveal_hint(session, map, *task));
+}
+
+void show_list(Session& session, std::size_t place) {
+  CourseMap map(session);
+  const Task* here = task_at(map, place);
+  print(map.map_text(here, [&](const Stage& stage) { return here && here->stage == &stage; }));
+}
+
+}  // namespace tools
