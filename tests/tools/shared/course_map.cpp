@@ -7,6 +7,17 @@ namespace tools {
 
 using namespace grader;
 
+namespace {
+
+std::string standing(bool done, bool here, bool skipped) {
+  const Palette palette = Palette::for_standard_output();
+  if (done) return palette.green("done");
+  if (here) return palette.yellow("you are here");
+  return skipped ? "skipped" : "to do";
+}
+
+}  // namespace
+
 std::string Task::key() const {
   return drill != nullptr ? fmt::format("stage{}/drills/{}", stage->number, drill->name)
                           : fmt::format("stage{}/step{}", stage->number, step + 1);
@@ -85,7 +96,7 @@ bool CourseMap::is_done(const Task& task) {
 const Task* CourseMap::next_among(const std::vector<const Task*>& candidates) {
   for (const bool skipped : {false, true}) {
     for (const Task* task : candidates) {
-      if (state_.skipped.contains(task->key()) == skipped && !is_done(*task)) return task;
+      if (is_skipped(*task) == skipped && !is_done(*task)) return task;
     }
   }
   return nullptr;
@@ -108,13 +119,6 @@ void CourseMap::grade_everything() {
   in_parallel(one_a_file.size(), [&](std::size_t i) { is_done(*one_a_file[i]); });
 }
 
-std::string CourseMap::standing(bool done, bool here, bool skipped) const {
-  const Palette palette = Palette::for_standard_output();
-  if (done) return palette.green("done");
-  if (here) return palette.yellow("you are here");
-  return skipped ? "skipped" : "to do";
-}
-
 std::string CourseMap::stage_line(const Stage& stage, const Task* here) {
   int drills = 0;
   int drills_done = 0;
@@ -131,7 +135,7 @@ std::string CourseMap::stage_line(const Stage& stage, const Task* here) {
     }
     if (is_done(task)) continue;
     done = false;
-    rest_is_skipped = rest_is_skipped && state_.skipped.contains(task.key());
+    rest_is_skipped = rest_is_skipped && is_skipped(task);
   }
   int score = 0;
   int most = 0;
@@ -152,9 +156,8 @@ std::string CourseMap::map_text(const Task* here, const std::function<bool(const
     for (const Task& task : tasks_) {
       if (task.stage != &stage || !opened(stage)) continue;
       const std::string label = task.drill != nullptr ? "drill " + task.name() : task.title();
-      text +=
-          fmt::format("    {:55}  {}\n", label,
-                      standing(is_done(task), &task == here, state_.skipped.contains(task.key())));
+      text += fmt::format("    {:55}  {}\n", label,
+                          standing(is_done(task), &task == here, is_skipped(task)));
     }
   }
   return text;
@@ -181,7 +184,7 @@ std::string CourseMap::next_text(const Task* next) const {
       "  Read   {}{}\n"
       "  Edit   {}\n"
       "  Check  {}\n",
-      stage.number, next->title(), state_.skipped.contains(next->key()) ? " (skipped before)" : "",
+      stage.number, next->title(), is_skipped(*next) ? " (skipped before)" : "",
       stage.lesson().string(), section.empty() ? "" : ", up to and including \"" + section + '"',
       printable(path_of(*next)),
       next->drill == nullptr

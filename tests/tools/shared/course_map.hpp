@@ -37,6 +37,7 @@ class CourseMap {
   std::string path_of(const Task& task) const;
 
   bool is_done(const Task& task);
+  bool is_skipped(const Task& task) const { return state_.skipped.contains(task.key()); }
   bool is_untouched_drill(const Task& task) const;
   const grader::DrillResult& drill_result(const Task& drill);
   // Of the step's whole exercise.
@@ -55,7 +56,6 @@ class CourseMap {
  private:
   void grade_everything();
   std::string stage_line(const grader::Stage& stage, const Task* here);
-  std::string standing(bool done, bool here, bool skipped) const;
 
   Session& session_;
   const StudentState state_;

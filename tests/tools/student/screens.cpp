@@ -24,7 +24,8 @@ const Task* task_in_hand(CourseMap& map, const CheckRequest& request) {
     const std::vector<const Task*> tasks = map.tasks_of(file);
     if (std::find(tasks.begin(), tasks.end(), shown) != tasks.end()) {
       const Task* failing = map.next_among(tasks);
-      const bool broke_earlier_step = failing != nullptr && failing < shown;
+      const bool broke_earlier_step =
+          failing != nullptr && failing < shown && !map.is_skipped(*failing);
       return broke_earlier_step ? failing : shown;
     }
   }
@@ -38,10 +39,14 @@ const Task* task_in_hand(CourseMap& map, const CheckRequest& request) {
 
 std::string pass_text(const Session& session, CourseMap& map, const Task& task) {
   const ReportContext context = session.report_context();
-  std::string text =
-      task.drill != nullptr
-          ? drill_text(map.drill_result(task), context)
-          : fmt::format("{}  {}, {}\n", context.palette.green("PASS"), task.name(), task.title());
+  std::string text;
+  // One save may finish several steps.
+  for (const Task* part : map.tasks_of(task.name())) {
+    if (!map.is_done(*part)) continue;
+    text += task.drill != nullptr ? drill_text(map.drill_result(task), context)
+                                  : fmt::format("{}  {}, {}\n", context.palette.green("PASS"),
+                                                part->name(), part->title());
+  }
   if (fs::is_directory("solutions") && map.next_among(map.tasks_of(task.name())) == nullptr) {
     text += fmt::format("      Beside the reference:  make compare ONLY={}{}\n", task.name(),
                         context.variables);
