@@ -185,7 +185,7 @@ std::string CourseMap::next_text(const Task* next) const {
       "  Edit   {}\n"
       "  Check  {}\n",
       stage.number, next->title(), is_skipped(*next) ? " (skipped before)" : "",
-      stage.lesson().string(), section.empty() ? "" : ", up to and including \"" + section + '"',
+      stage.lesson().string(), section.empty() ? "" : ", especially \"" + section + '"',
       printable(path_of(*next)),
       next->drill == nullptr
           ? check

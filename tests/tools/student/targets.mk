@@ -5,7 +5,8 @@ Working through the course
   make hint             the next of three hints for what fails now; ONLY=name picks
   make progress         every drill and step, and which are done
   make reset ONLY=name  restore a starter, and keep a copy of your version
-  make compare ONLY=name  after a pass, the reference beside your own
+  make compare ONLY=name
+                        after a pass, the reference beside your own
 endef
 HELP += $(STUDENT_HELP)
 
