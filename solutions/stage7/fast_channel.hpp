@@ -1,21 +1,24 @@
-// Stage 7: Channel's members and rules, with no lock and no system call unless somebody sleeps.
+// Stage 7: Channel's members and rules, with no lock and no system call unless somebody waits.
 //
-// Three parts: a Ring holds the values and never waits; a WaitingRoom holds the threads that cannot
-// go on; FastChannel puts them together, in the same shape as stage 2's Channel.
+// A Ring holds the values and never waits. A WaitingRoom holds the threads that cannot go on, once
+// their Patience has run out. FastChannel puts them together, in the shape of stage 2's Channel.
 //
-// Memory order. Every atomic operation that names no order is sequentially consistent (seq_cst),
-// which makes all threads agree on one order of those operations. Two things rest on that:
-//   [values]  A slot's stamp is stored after its value is touched, and loaded before the next
-//             thread touches it. That needs only release and acquire, which seq_cst includes.
-//   [wake-up] One thread changes the ring, then looks for sleepers; another counts itself as a
-//             sleeper, then looks at the ring. In one agreed order, at least one sees the other.
-//             With release and acquire alone both could miss, and the sleeper would never wake.
+// Memory order rests on two arguments. An atomic operation that names no order is seq_cst.
+//   [value]  A thread stores a slot's stamp, with release, after it has touched the value. The next
+//            loads the stamp, with acquire, before it does. So they never touch it at once.
+//   [wake]   One thread advances a counter, then looks for sleepers. Another counts itself as a
+//            sleeper, then looks at the counters. All threads agree on one order of the seq_cst
+//            operations, so at least one of the two sees the other. With release and acquire both
+//            could miss, and the sleeper would never wake. That is why no sleeper relies on a
+//            stamp.
 #pragma once
 
 #include <semaphore.h>
 
 #include <algorithm>
 #include <atomic>
+#include <bit>
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -23,6 +26,7 @@
 #include <optional>
 #include <stdexcept>
 #include <stop_token>
+#include <thread>
 #include <utility>
 #include <vector>
 
@@ -32,26 +36,13 @@
 namespace workerpool {
 namespace fast {
 
-// Cores exchange memory in lines of this size, so what different threads write is kept this far
-// apart.
+// Cores pass memory around in lines of this size, so what different threads write is kept apart.
 inline constexpr std::size_t kCacheLine = 64;
 
-// Idles for some tens of nanoseconds a beat. It keeps the core: beside a busy program, yield()
-// would give that away for milliseconds.
-inline void pause(unsigned beats) {
-  for (unsigned beat = 0; beat < beats; ++beat) {
-#if defined(__x86_64__)
-    __builtin_ia32_pause();
-#elif defined(__aarch64__)
-    __builtin_arm_isb(15);
-#endif
-  }
-}
-
-// A bounded queue for any number of threads, after Dmitry Vyukov's. Values are numbered by
-// position, 0, 1, 2..., and position p uses slot p % size. A thread claims a position by advancing
-// a counter, which is the instant at which its call takes effect. The slot is then its own until it
-// changes the stamp.
+// A bounded queue for any number of threads, after Dmitry Vyukov's. Values have positions 0,
+// 1, 2... which go round and round the slots. A thread claims a position by advancing a counter,
+// and that is the instant at which its call takes effect. The slot is then its own until it changes
+// the stamp.
 template <class T>
 class Ring {
  public:
@@ -62,57 +53,50 @@ class Ring {
     std::optional<T> value;
   };
 
-  explicit Ring(std::size_t size) : slots_(size) {
+  // A power of two of slots, because a mask is much cheaper than a division.
+  explicit Ring(std::size_t capacity)
+      : capacity_(capacity), mask_(std::bit_ceil(capacity) - 1), slots_(mask_ + 1) {
     // Relaxed: whatever shows the new ring to another thread also orders these stores.
-    for (Position p = 0; p < size; ++p) slots_[p].stamp.store(vacant(p), std::memory_order_relaxed);
+    for (Position p = 0; p <= mask_; ++p)
+      slots_[p].stamp.store(vacant(p), std::memory_order_relaxed);
   }
 
-  // Moves from `value` only if it succeeds, which it does unless the ring is full or closed.
+  // The value's position. It fails, and leaves `value` alone, if the ring is full or closed, or if
+  // another thread is quicker.
   std::optional<Position> try_push(T& value) {
-    for (Position tail = tail_; (tail & kClosed) == 0; tail = tail_) {
-      Slot& slot = slot_of(tail);
-      if (slot.stamp < vacant(tail)) break;
-      if (tail_.compare_exchange_strong(tail, tail + 1)) {
-        slot.value.emplace(std::move(value));
-        slot.stamp = filled(tail);  // [values] [wake-up]
-        return tail;
-      }
-    }
-    return std::nullopt;
+    Position tail = tail_;
+    // The slots beyond the capacity must stay vacant. Values leave in order, so the last one tells.
+    const Position last_spare = tail + (mask_ + 1 - capacity_);
+    if ((tail & kClosed) != 0 || !is_vacant(tail) || !is_vacant(last_spare)) return std::nullopt;
+    Slot& slot = slots_[tail & mask_];
+    if (!tail_.compare_exchange_strong(tail, tail + 1)) return std::nullopt;  // [wake]
+    slot.value.emplace(std::move(value));
+    slot.stamp.store(filled(tail), std::memory_order_release);  // [value]
+    return tail;
   }
 
-  // The value at this position, if it is the oldest and no other thread claims it first.
-  std::optional<T> try_take(Position position) {
-    Slot& slot = slot_of(position);
-    if (slot.stamp != filled(position)) return std::nullopt;
-    if (!head_.compare_exchange_strong(position, position + 1)) return std::nullopt;
-    std::optional<T> value(std::move(slot.value));
+  // Moves out the value at `position`, if that is the oldest and no other thread is quicker.
+  bool try_take(Position position, std::optional<T>& value) {
+    if (stamp_at(position) != filled(position)) return false;
+    Slot& slot = slots_[position & mask_];
+    if (!head_.compare_exchange_strong(position, position + 1)) return false;  // [wake]
+    value.emplace(std::move(*slot.value));
     slot.value.reset();
-    slot.stamp = vacant(position + slots_.size());  // [values] [wake-up]
-    return value;
+    slot.stamp.store(vacant(position + mask_ + 1), std::memory_order_release);  // [value]
+    return true;
   }
 
-  // The flag shares a word with the tail, so that no push can slip in after it. False if it was
-  // set already.
-  bool close() { return (tail_.fetch_or(kClosed) & kClosed) == 0; }
+  // False if it was closed already. The flag is a bit of the tail, so no push can slip in after it.
+  bool close() { return (tail_.fetch_or(kClosed) & kClosed) == 0; }  // [wake]
   bool closed() const { return (tail_ & kClosed) != 0; }
   bool drained() const { return tail_ == (head_ | kClosed); }
   Position oldest() const { return head_; }
 
-  // Stamps only grow, so a counter that moves meanwhile can cause a false yes, never a false no.
-  bool has_room() const {
-    const Position tail = tail_ & ~kClosed;
-    return slot_of(tail).stamp >= vacant(tail);
-  }
-  bool has_value() const {
-    const Position head = head_;
-    return slot_of(head).stamp >= filled(head);
-  }
-
+  bool full() const { return size() == capacity_; }
   std::size_t size() const {
     while (true) {
-      const Position tail = tail_;
-      const Position head = head_;
+      const Position tail = tail_;  // [wake]
+      const Position head = head_;  // [wake]
       // If the tail has stood still, both counts were true at the instant when the head was read.
       if (tail == tail_) return (tail & ~kClosed) - head;
     }
@@ -121,48 +105,142 @@ class Ring {
  private:
   static constexpr Position kClosed = Position{1} << 63;
 
-  // A stamp names the position that its slot is ready for, and whether the value is there.
+  // A stamp names the position that its slot serves now, and says whether the value is there.
   static std::uint64_t vacant(Position position) { return 2 * position; }
   static std::uint64_t filled(Position position) { return 2 * position + 1; }
 
-  Slot& slot_of(Position position) { return slots_[position % slots_.size()]; }
-  const Slot& slot_of(Position position) const { return slots_[position % slots_.size()]; }
+  std::uint64_t stamp_at(Position position) const {
+    return slots_[position & mask_].stamp.load(std::memory_order_acquire);  // [value]
+  }
+  bool is_vacant(Position position) const { return stamp_at(position) == vacant(position); }
 
+  const std::size_t capacity_;
+  const std::size_t mask_;
   std::vector<Slot> slots_;
   alignas(kCacheLine) std::atomic<Position> tail_ = 0;
   alignas(kCacheLine) std::atomic<Position> head_ = 0;
 };
 
-// Where threads wait for one condition. Wake-ups go as a relay: while one woken thread is on its
-// way no other is woken, and when it is done it wakes the next if the condition still holds.
-class alignas(kCacheLine) WaitingRoom {
+// A sleep and a wake-up cost as much as a thousand calls, so a thread first stays awake a little:
+// it spins, in case its partner has a core, then yields, in case its partner needs this one. Either
+// is given up where it does not pay. The atomics are relaxed, as they are hints that guard nothing.
+class alignas(kCacheLine) Patience {
  public:
-  // Calls `done` whenever `ready` holds, until it returns true or `stop` ends the wait.
+  // In a large ring it looks less often. That lets a batch build up, and keeps the two sides from
+  // fighting over one cache line.
+  explicit Patience(std::size_t capacity)
+      : pauses_per_look_(std::clamp<std::size_t>(capacity / 4, 1, kMostPausesPerLook)) {}
+
+  template <class Done>
+  bool spin_until(Done done) {
+    const unsigned misses = misses_.load(std::memory_order_relaxed);
+    const bool hit = (misses < kMostMisses || misses % kRetryEvery == 0) && spin(done);
+    misses_.store(hit ? 0 : misses + 1, std::memory_order_relaxed);
+    return hit;
+  }
+
+  template <class Done>
+  bool yield_until(Done done) {
+    for (unsigned turn = 0; turn < kMostYields; ++turn) {
+      const Clock::time_point start = Clock::now();
+      if (start < no_yield_before_.load(std::memory_order_relaxed)) break;
+      std::this_thread::yield();
+      // A busy thread keeps a yielded core for milliseconds. Beside one, sleeping is far quicker.
+      const Clock::duration away = Clock::now() - start;
+      if (away > kSlowYield)
+        no_yield_before_.store(start + kPenalty * away, std::memory_order_relaxed);
+      if (done()) return true;
+    }
+    return false;
+  }
+
+  template <class Done>
+  bool spin(Done done) const {
+    for (std::size_t pauses = 0; pauses < kSpinPauses; pauses += pauses_per_look_) {
+      for (std::size_t i = 0; i < pauses_per_look_; ++i) pause();
+      if (done()) return true;
+    }
+    return false;
+  }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  static constexpr std::size_t kSpinPauses = 16;
+  static constexpr std::size_t kMostPausesPerLook = 64;
+  static constexpr unsigned kMostMisses = 4;
+  static constexpr unsigned kRetryEvery = 32;
+  static constexpr unsigned kMostYields = 32;
+  static constexpr std::chrono::microseconds kSlowYield{500};
+  static constexpr int kPenalty = 32;
+
+  // Some tens of nanoseconds, in which the core leaves memory alone.
+  static void pause() {
+#if defined(__x86_64__)
+    __builtin_ia32_pause();
+#elif defined(__aarch64__)
+    asm volatile("isb");
+#endif
+  }
+
+  const std::size_t pauses_per_look_;
+  std::atomic<unsigned> misses_ = 0;
+  std::atomic<Clock::time_point> no_yield_before_;
+};
+
+// A semaphore to each sleeper, so that a wake-up reaches one chosen thread. It is POSIX's, because
+// libstdc++ 12's can lose a wake-up, and yields without asking whether that pays.
+class Sleeper {
+ public:
+  Sleeper() { sem_init(&semaphore_, 0, 0); }
+  Sleeper(const Sleeper&) = delete;
+  Sleeper& operator=(const Sleeper&) = delete;
+  ~Sleeper() { sem_destroy(&semaphore_); }
+
+  void wake() { sem_post(&semaphore_); }
+  void sleep() {
+    while (sem_wait(&semaphore_) != 0) continue;  // a signal interrupted it
+  }
+
+  Sleeper* older = nullptr;
+  bool has_baton = false;
+
+ private:
+  sem_t semaphore_;
+};
+
+// Where threads wait until the ring's counters say `ready`. Wake-ups are a relay: while one woken
+// thread is on its way nobody else is woken, and when it is done it wakes the next, if need be.
+class WaitingRoom {
+ public:
+  explicit WaitingRoom(std::size_t capacity) : patience_(capacity) {}
+
+  // Tries `done` until it returns true or `stop` ends the wait.
   template <class Ready, class Done>
-  void wait(const std::stop_token& stop, Ready ready, Done done) {
+  [[gnu::noinline]] void wait(const std::stop_token& stop, Ready ready, Done done) {
     bool has_baton = false;
-    do {
-      if (!spin(ready)) has_baton |= sleep(stop, ready);
-    } while (!done() && !stop.stop_requested());
+    while (!patience_.spin_until(done) && !patience_.yield_until(done) && !stop.stop_requested()) {
+      if (!ready()) {
+        has_baton |= sleep(stop, ready);
+      } else if (patience_.spin(done)) {
+        break;
+      } else {
+        // A thread has claimed the slot, and lost its core before it changed the stamp. It may have
+        // looked for sleepers already, as far as this core can tell, so no wake-up is sure to come.
+        std::this_thread::sleep_for(kNap);
+      }
+      if (done()) break;
+    }
     if (has_baton) wake_one(ready);
   }
 
   template <class Ready>
   void wake_one(Ready ready) {
-    if (!needs_waking() || !ready()) return;
-    std::unique_lock lock(mutex_);
-    if (!needs_waking()) return;
-    Sleeper& sleeper = *newest_;
-    strike_off(sleeper);
-    sleeper.has_baton = true;
-    baton_is_out_ = true;
-    // Unlock first, or the sleeper may wake only to wait for the mutex.
-    lock.unlock();
-    sleeper.wake();
+    if (needs_waking()) hand_out_baton(ready);
   }
 
   void wake_all() {
-    if (sleepers_ == 0) return;  // [wake-up]
+    if (sleepers_ == 0) return;  // [wake]
     std::unique_lock lock(mutex_);
     Sleeper* sleeper = std::exchange(newest_, nullptr);
     sleepers_ = 0;
@@ -171,36 +249,22 @@ class alignas(kCacheLine) WaitingRoom {
   }
 
  private:
-  // A semaphore each, so that a wake-up reaches one chosen thread. It is POSIX's, which may be
-  // destroyed as soon as its wait returns, and which unlike libstdc++'s never yields.
-  class Sleeper {
-   public:
-    Sleeper() { sem_init(&semaphore_, 0, 0); }
-    Sleeper(const Sleeper&) = delete;
-    Sleeper& operator=(const Sleeper&) = delete;
-    ~Sleeper() { sem_destroy(&semaphore_); }
+  static constexpr std::chrono::microseconds kNap{20};
 
-    void wake() { sem_post(&semaphore_); }
-    void sleep() {
-      while (sem_wait(&semaphore_) != 0) continue;  // a signal interrupted it
-    }
-
-    Sleeper* older = nullptr;
-    bool has_baton = false;
-
-   private:
-    sem_t semaphore_;
-  };
-
-  bool needs_waking() const { return sleepers_ > 0 && !baton_is_out_; }  // [wake-up]
+  bool needs_waking() const { return sleepers_ > 0 && !baton_is_out_; }  // [wake]
 
   template <class Ready>
-  bool spin(Ready ready) {
-    for (unsigned beats = 1; beats <= 16; beats *= 2) {
-      pause(beats);
-      if (ready()) return true;
-    }
-    return false;
+  [[gnu::noinline]] void hand_out_baton(Ready ready) {
+    if (!ready()) return;
+    std::unique_lock lock(mutex_);
+    if (!needs_waking()) return;
+    Sleeper& sleeper = *newest_;
+    strike_off(sleeper);
+    sleeper.has_baton = true;
+    baton_is_out_ = true;
+    // Unlock first: the sleeper may take over this core at once.
+    lock.unlock();
+    sleeper.wake();
   }
 
   // True if it was woken with the baton.
@@ -210,7 +274,7 @@ class alignas(kCacheLine) WaitingRoom {
     {
       const std::lock_guard lock(mutex_);
       self.older = std::exchange(newest_, &self);
-      ++sleepers_;  // [wake-up]
+      ++sleepers_;  // [wake]
       if (ready()) {
         strike_off(self);
         return false;
@@ -222,7 +286,7 @@ class alignas(kCacheLine) WaitingRoom {
       if (strike_off(self)) self.wake();
     });
     self.sleep();
-    // [wake-up] Whoever saw the baton out, and so woke nobody, changed the ring before this store.
+    // [wake] Whoever saw the baton out, and so woke nobody, had advanced its counter before this.
     if (self.has_baton) baton_is_out_ = false;
     return self.has_baton;
   }
@@ -237,6 +301,7 @@ class alignas(kCacheLine) WaitingRoom {
     return true;
   }
 
+  Patience patience_;
   std::atomic<std::size_t> sleepers_ = 0;
   std::atomic<bool> baton_is_out_ = false;
   std::mutex mutex_;
@@ -245,16 +310,20 @@ class alignas(kCacheLine) WaitingRoom {
 
 }  // namespace fast
 
+// Tokens come by reference: each copy would write to a count that all the token's users share.
 template <class T>
 class FastChannel {
  public:
   explicit FastChannel(std::size_t capacity = 0)
       : hands_off_(capacity == 0),
         oversized_(capacity > kLargestRing ? std::make_unique<Channel<T>>(capacity) : nullptr),
-        ring_(hands_off_ || oversized_ ? 1 : capacity) {}
+        ring_(hands_off_ || oversized_ ? 1 : capacity),
+        senders_(capacity),
+        receivers_(capacity),
+        offerers_(capacity) {}
 
-  Status send(T value, std::stop_token stop = {}) {
-    if (oversized_) return oversized_->send(std::move(value), std::move(stop));
+  Status send(T value, const std::stop_token& stop = {}) {
+    if (oversized_) return oversized_->send(std::move(value), stop);
     if (stop.stop_requested()) return refusal();
     std::optional<Position> position;
     const auto done = [&] { return (position = ring_.try_push(value)) || ring_.closed(); };
@@ -264,18 +333,16 @@ class FastChannel {
     return hands_off_ ? await_receiver(*position, stop) : Status::ok;
   }
 
-  std::optional<T> receive(std::stop_token stop = {}) {
-    if (oversized_) return oversized_->receive(std::move(stop));
+  std::optional<T> receive(const std::stop_token& stop = {}) {
+    if (oversized_) return oversized_->receive(stop);
+    if (stop.stop_requested()) return std::nullopt;
     std::optional<T> value;
-    if (stop.stop_requested()) return value;
     const auto done = [&] {
       const Position oldest = ring_.oldest();
-      if (offer_is_void()) return true;
-      if (std::optional<T> taken = ring_.try_take(oldest)) value.emplace(std::move(*taken));
-      return value || ring_.drained();
+      return offer_is_void() || ring_.try_take(oldest, value) || ring_.drained();
     };
     if (!done()) receivers_.wait(stop, can_receive(), done);
-    if (!value) return value;
+    if (!value) return std::nullopt;
     if (hands_off_) offerers_.wake_all();
     senders_.wake_one(can_send());
     return value;
@@ -302,10 +369,10 @@ class FastChannel {
   static constexpr std::size_t kLargestRing = (8 << 20) / sizeof(typename Ring::Slot);
 
   auto can_send() const {
-    return [this] { return ring_.has_room() || ring_.closed(); };
+    return [this] { return !ring_.full() || ring_.closed(); };
   }
   auto can_receive() const {
-    return [this] { return ring_.has_value() || ring_.drained() || offer_is_void(); };
+    return [this] { return ring_.size() > 0 || ring_.closed(); };
   }
 
   // At capacity 0 the ring holds one offer, which still belongs to its sender. Closing voids it.
@@ -317,7 +384,8 @@ class FastChannel {
     const auto settled = [&] { return ring_.oldest() > offer || ring_.closed(); };
     offerers_.wait(stop, settled, settled);
     // The sender takes its offer back just as a receiver would take it, so only one of them can.
-    if (!ring_.try_take(offer)) return Status::ok;
+    std::optional<T> taken_back;
+    if (!ring_.try_take(offer, taken_back)) return Status::ok;
     senders_.wake_one(can_send());
     return refusal();
   }
