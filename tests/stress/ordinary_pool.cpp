@@ -21,7 +21,7 @@ TEST(Pool, P1EachAcceptedJobGivesOneResult) {
     pool.shutdown();
   });
   std::vector<int> outputs(4);
-  for (const auto result : pool.results()) outputs.at(result.job_id) += result.output.value();
+  for (const auto& result : pool.results()) outputs.at(result.job_id) += result.output.value();
   EXPECT_EQ(outputs, std::vector({2, 2, 2, 2}));
 }
 
