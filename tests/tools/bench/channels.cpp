@@ -8,7 +8,9 @@ namespace {
 using namespace grader;
 
 constexpr double kRunNanoseconds = 60e6;
+constexpr double kFewestJobs = 100;
 constexpr double kMostJobs = 20e6;
+constexpr int kTrials = 3;
 
 struct Contender {
   Program program;
@@ -68,14 +70,16 @@ double run_once(Lab& lab, Contender contender, const Shape& shape, const Setting
   return nanoseconds / static_cast<double>(jobs);
 }
 
-// Contenders differ a thousandfold, so each gets as many jobs as fill the same time.
-std::uint64_t jobs_for_one_run(const std::function<double(std::uint64_t)>& run) {
-  for (double jobs = 100;; jobs *= 4) {
-    const double filling = kRunNanoseconds / run(static_cast<std::uint64_t>(jobs));
-    if (filling < 4 * jobs || jobs > kMostJobs) {
-      return static_cast<std::uint64_t>(std::clamp(filling, 100.0, kMostJobs));
-    }
-  }
+// Contenders differ a thousandfold, so each gets as many jobs as fill the same time at its last
+// pace. One slow run may only halve that number, or later ones would time nothing but their start.
+std::function<double()> paced(const std::function<double(std::uint64_t)>& run) {
+  const auto sample = [run, jobs = std::make_shared<double>(kFewestJobs)] {
+    const double pace = run(static_cast<std::uint64_t>(*jobs));
+    *jobs = std::clamp(kRunNanoseconds / pace, std::max(*jobs / 2, kFewestJobs), kMostJobs);
+    return pace;
+  };
+  for (int trial = 0; trial < kTrials; ++trial) sample();
+  return sample;
 }
 
 std::vector<double> compare(Lab& lab, const std::vector<Contender>& contenders, const Shape& shape,
@@ -83,10 +87,9 @@ std::vector<double> compare(Lab& lab, const std::vector<Contender>& contenders, 
   const Crowding crowding(setting.cores, setting.hogs);
   std::vector<std::function<double()>> samplers;
   for (const Contender contender : contenders) {
-    const auto run = [&, contender](std::uint64_t jobs) {
+    samplers.push_back(paced([&, contender](std::uint64_t jobs) {
       return run_once(lab, contender, shape, setting, jobs);
-    };
-    samplers.emplace_back([run, jobs = jobs_for_one_run(run)] { return run(jobs); });
+    }));
   }
   return interleaved_medians(samplers, turns);
 }
