@@ -21,13 +21,13 @@ void compare(const Lab& lab, Report& report, const Exercise& exercise) {
   const fs::path copy = scratch / "work";
   Strings build{compiler,   "-std=c++20",     "-O1", "-g", "-fsanitize=thread",
                 "-pthread", "-Ilessons/given"};
-  for (const Part& part : lab.session.showcase().parts_for(exercise)) {
+  const fs::path source = fmt::format("tests/stress/ordinary_{}.cpp", exercise.name);
+  for (const Part& part : lab.session.showcase().parts_used_by(read_text(source))) {
     write_file(part.exercise->in(copy), part.text);
     build.push_back("-I" + part.exercise->in(copy).parent_path().string());
   }
   const std::string program = scratch / "ordinary";
-  build = build + Strings{fmt::format("tests/stress/ordinary_{}.cpp", exercise.name),
-                          "-lgtest_main", "-lgtest", "-o", program};
+  build = build + Strings{source, "-lgtest_main", "-lgtest", "-o", program};
   const Strings check{"make", fmt::format("check-stage{}", exercise.stage), "ONLY=" + exercise.name,
                       "FROM=" + copy.string(), "CXX=" + compiler};
 
