@@ -9,8 +9,7 @@
 //   [wake]   One thread advances a counter, then looks for sleepers. Another counts itself as a
 //            sleeper, then looks at the counters. All threads agree on one order of the seq_cst
 //            operations, so at least one of the two sees the other. With release and acquire both
-//            could miss, and the sleeper would never wake. That is why no sleeper relies on a
-//            stamp.
+//            could miss, and the sleeper would never wake. So no sleeper relies on a stamp.
 #pragma once
 
 #include <semaphore.h>
@@ -154,6 +153,13 @@ class alignas(kCacheLine) Patience {
     return false;
   }
 
+  // Before waking somebody. Only in a small ring, whose two sides go in step anyway.
+  template <class Done>
+  bool hesitate_until(Done done) const {
+    return pauses_per_look_ == 1 && misses_.load(std::memory_order_relaxed) < kMostMisses &&
+           spin(done);
+  }
+
   template <class Done>
   bool spin(Done done) const {
     for (std::size_t pauses = 0; pauses < kSpinPauses; pauses += pauses_per_look_) {
@@ -255,7 +261,8 @@ class WaitingRoom {
 
   template <class Ready>
   [[gnu::noinline]] void hand_out_baton(Ready ready) {
-    if (!ready()) return;
+    // If a thread that is awake gets there first, the sleepers can sleep on.
+    if (!ready() || patience_.hesitate_until([&] { return !ready(); })) return;
     std::unique_lock lock(mutex_);
     if (!needs_waking()) return;
     Sleeper& sleeper = *newest_;
