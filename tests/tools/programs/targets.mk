@@ -1,5 +1,6 @@
 define PROGRAMS_HELP
 
+
 Real programs, on the solutions or, with FROM=exercises, on your own work
   make checksum DIR=d   stage 5: the SHA-256 of every file under a folder
   make serve            stage 6: an HTTP server that queues jobs

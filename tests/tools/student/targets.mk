@@ -1,5 +1,6 @@
 define STUDENT_HELP
 
+
 Working through the course
   make watch            check on every save, and move on; ONLY=name begins there
   make hint             the next of three hints for what fails now; ONLY=name picks
