@@ -37,6 +37,18 @@ std::vector<TestResult> all_failing(const std::vector<const Test*>& tests, const
 
 }  // namespace
 
+std::string memory_key(const CheckOptions& options) {
+  // The grader's own sources stand for the way in which it runs and words things.
+  static const std::string of_course = [] {
+    std::string sources;
+    for (const char* folder : {"tests/grader", "lessons/given"}) {
+      for (const fs::path& file : files_under(folder, "pp")) sources += read_file(file);
+    }
+    return fingerprint(sources);
+  }();
+  return fmt::format("{} {} {}", options.seed, options.explain == Explain::yes, of_course);
+}
+
 StageResult Checker::check(const std::vector<const Exercise*>& exercises,
                            const Submission& submission, const CheckOptions& options) {
   std::vector<Parts> parts;
@@ -89,15 +101,12 @@ std::vector<TestResult> Checker::check_exercise(const Parts& parts, const CheckO
 fs::path Checker::memory_of(const Parts& parts, const std::vector<const Test*>& tests,
                             const CheckOptions& options) {
   const Exercise& exercise = *parts.front().exercise;
-  // The grader's own time stamp stands for the way in which it runs and words things.
-  std::string key = fmt::format("{} {} {}", options.seed, options.explain == Explain::yes,
-                                fs::last_write_time("/proc/self/exe").time_since_epoch().count());
+  std::string key = memory_key(options);
   for (const Part& part : parts) key += fingerprint(part.path) + fingerprint(part.text);
   for (const Test* test : tests)
     key += fmt::format("{} {} {} {}", test->name, test->rule, test->schedules, test->required);
   key += workshop_.key_of({exercise.adapter(), Profile::exercise});
   for (const Source& source : test_sources(exercise)) key += workshop_.key_of(source);
-  for (const fs::path& given : files_in("lessons/given", ".hpp")) key += read_file(given);
   return workshop_.folder() / "results" / (exercise.name + "-" + fingerprint(key) + ".json");
 }
 

@@ -13,6 +13,9 @@ struct CheckOptions {
   bool remember = true;  // reuse the result of the very same code, tests and seed
 };
 
+// What every remembered result depends on, besides the code and its tests.
+std::string memory_key(const CheckOptions& options);
+
 class Checker {
  public:
   Checker(const Course& course, Workshop& workshop) : course_(course), workshop_(workshop) {}

@@ -30,9 +30,7 @@ std::vector<Source> harness_of(const Drill& drill) {
 
 fs::path memory_of(Workshop& workshop, const DrillFile& file, const CheckOptions& options) {
   const Drill& drill = *file.drill;
-  // The tool's own time stamp stands for the way in which it runs and words things.
-  std::string key = fmt::format("{} {} {}", options.seed, options.explain == Explain::yes,
-                                fs::last_write_time("/proc/self/exe").time_since_epoch().count());
+  std::string key = memory_key(options);
   key += fingerprint(file.path) + fingerprint(file.text) + join(drill.must_catch, "\n");
   key += workshop.key_of({drill.check(), Profile::exercise});
   for (const Source& source : harness_of(drill)) key += workshop.key_of(source);
@@ -122,6 +120,7 @@ std::string drill_text(const DrillResult& result, const ReportContext& context) 
   text += fmt::format("\n  Edit {}\n  Read {}{}\n", printable(result.file.path),
                       drill.section.empty() ? "" : '"' + drill.section + "\" in ",
                       drill.lesson().string());
+  text += fmt::format("  A nudge:  make hint ONLY={}{}\n", drill.name, context.variables);
   if (drill.real_signals || result.failure->narrative.threads.empty()) return text;
   return text + fmt::format("  Every step, and a timeline:  make replay ONLY={}{}\n", drill.name,
                             context.variables);

@@ -135,6 +135,7 @@ std::string stage_text(const StageResult& result, const ReportContext& context) 
         text += fmt::format("  ThreadSanitizer's own report:  {} RAW=1\n", replay);
       }
     }
+    text += fmt::format("  A nudge:  make hint{}\n", context.variables);
     text += other_failures_text(result, *first, palette);
   }
   text += steps_text(result, palette);

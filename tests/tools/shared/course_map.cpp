@@ -28,10 +28,6 @@ std::string Task::title() const {
                           : fmt::format("step {}: {}", step + 1, stage->steps[step].title);
 }
 
-fs::path work_folder(const Options& options) {
-  return options.from.empty() ? "exercises" : options.from;
-}
-
 CourseMap::CourseMap(Session& session, StudentState state)
     : session_(session), state_(std::move(state)), submission_(session.submission()) {
   for (const Stage& stage : session.course.stages) {

@@ -21,9 +21,6 @@ struct Task {
   std::string title() const;  // "step 2: Wait for idle"
 };
 
-// FROM, or else exercises/.
-grader::fs::path work_folder(const Options& options);
-
 // Grades a file when it is first asked about, and only once.
 class CourseMap {
  public:

@@ -13,10 +13,13 @@ using namespace grader;
 
 constexpr const char* kLastFailure = "build/last-failure";
 
+fs::path work_folder(const Options& options) {
+  return options.from.empty() ? "exercises" : options.from;
+}
+
 fs::path Session::folder() const {
-  if (options.from.empty()) return "exercises";
-  require_submission_folder(course, options.from);
-  return options.from;
+  if (!options.from.empty()) require_submission_folder(course, options.from);
+  return work_folder(options);
 }
 
 Submission Session::submission() const {

@@ -23,6 +23,9 @@ struct Options {
   bool raw = false;
 };
 
+// FROM, or else exercises/.
+grader::fs::path work_folder(const Options& options);
+
 // Exit statuses.
 inline constexpr int kPassed = 0;
 inline constexpr int kFailed = 1;
@@ -32,7 +35,7 @@ class Session {
  public:
   explicit Session(Options chosen) : options(std::move(chosen)) {}
 
-  grader::fs::path folder() const;  // FROM, or else exercises/
+  grader::fs::path folder() const;  // work_folder, once it is seen to hold exercises
   grader::Submission submission() const;
   // For demos: FROM if it is given; else the solutions where present, else the student's work.
   grader::Submission showcase() const;
