@@ -50,12 +50,13 @@ std::string read_file(const fs::path& path) {
   return std::move(content).str();
 }
 
-std::string read_text(const fs::path& path) {
+std::string as_text(std::string_view bytes) {
   constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
-  std::string text = read_file(path);
-  if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
-  return replace_all(replace_all(std::move(text), "\r\n", "\n"), "\r", "\n");
+  if (bytes.starts_with(kByteOrderMark)) bytes.remove_prefix(kByteOrderMark.size());
+  return replace_all(replace_all(std::string(bytes), "\r\n", "\n"), "\r", "\n");
 }
+
+std::string read_text(const fs::path& path) { return as_text(read_file(path)); }
 
 void write_file(const fs::path& path, std::string_view content) {
   if (path.has_parent_path()) fs::create_directories(path.parent_path());

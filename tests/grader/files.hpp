@@ -8,6 +8,7 @@ namespace grader {
 std::string read_file(const fs::path& path);
 
 // Without a byte order mark, and with Unix line ends.
+std::string as_text(std::string_view bytes);
 std::string read_text(const fs::path& path);
 
 // All or nothing, so that no reader and no interruption meets half a file.

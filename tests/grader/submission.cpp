@@ -6,12 +6,6 @@
 namespace grader {
 namespace {
 
-// As read_text does for a file.
-std::string as_text(std::string_view bytes) {
-  if (bytes.starts_with("\xef\xbb\xbf")) bytes.remove_prefix(3);
-  return replace_all(replace_all(std::string(bytes), "\r\n", "\n"), "\r", "\n");
-}
-
 // The exact name if it is there; otherwise all that differ from it only in case or separators.
 std::vector<fs::path> entries_named(const fs::path& folder, const std::string& name) {
   std::vector<fs::path> alike;

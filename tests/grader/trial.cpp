@@ -86,7 +86,9 @@ Verdict run_trial(Workshop& workshop, const Trial& trial, Explain explain) {
   const Completed completed = workshop.runner().run(command);
 
   Verdict verdict{};
-  if (const auto outcome = request::load<explorer::Outcome>(outcome_file.c_str())) {
+  const auto outcome = request::load<explorer::Outcome>(outcome_file.c_str());
+  // A pass counts only if the process that watched the test lived to agree.
+  if (outcome && (outcome->fault != Fault::none || completed.ok())) {
     verdict.outcome = *outcome;
   } else {
     // A machine on which TSan cannot start must not pass for a wrong submission.
