@@ -1,8 +1,7 @@
 // Reads the manifests.
-#include <toml++/toml.h>
-
 #include "grader/course.hpp"
 #include "grader/files.hpp"
+#include "grader/toml_file.hpp"
 
 namespace grader {
 namespace {
@@ -85,11 +84,7 @@ Course Course::load() {
   for (int number = 1; number <= kMostStages; ++number) {
     const std::string path = fmt::format("tests/stage{}/stage.toml", number);
     if (!fs::exists(path)) continue;
-    try {
-      course.stages.push_back(read_stage(number, toml::parse(read_text(path), path)));
-    } catch (const toml::parse_error& error) {
-      throw Error("{}:{}: {}", path, error.source().begin.line, error.description());
-    }
+    course.stages.push_back(read_stage(number, read_toml(path)));
   }
   if (course.stages.empty()) throw Error("Run this from the course's top folder.");
   return course;

@@ -1,9 +1,8 @@
 #include "grader/drills/drill.hpp"
 
-#include <toml++/toml.h>
-
 #include "grader/files.hpp"
 #include "grader/text.hpp"
+#include "grader/toml_file.hpp"
 
 namespace grader {
 namespace {
@@ -104,19 +103,15 @@ Drills Drills::load() {
   for (int stage = 1; stage <= kMostStages; ++stage) {
     const std::string path = fmt::format("tests/stage{}/drills.toml", stage);
     if (!fs::exists(path)) continue;
-    try {
-      const toml::table manifest = toml::parse(read_text(path), path);
-      const toml::node* entries = manifest.get("drill");
-      if (entries == nullptr || !entries->is_array_of_tables()) {
-        throw Error("{} has no [[drill]].", path);
-      }
-      for (const toml::node& entry : *entries->as_array()) {
-        Drill drill = Entry(*entry.as_table()).read(stage);
-        if (drills.find(drill.name)) throw Error("{}: a second drill \"{}\".", path, drill.name);
-        drills.all.push_back(std::move(drill));
-      }
-    } catch (const toml::parse_error& error) {
-      throw Error("{}:{}: {}", path, error.source().begin.line, error.description());
+    const toml::table manifest = read_toml(path);
+    const toml::node* entries = manifest.get("drill");
+    if (entries == nullptr || !entries->is_array_of_tables()) {
+      throw Error("{} has no [[drill]].", path);
+    }
+    for (const toml::node& entry : *entries->as_array()) {
+      Drill drill = Entry(*entry.as_table()).read(stage);
+      if (drills.find(drill.name)) throw Error("{}: a second drill \"{}\".", path, drill.name);
+      drills.all.push_back(std::move(drill));
     }
   }
   return drills;

@@ -1,8 +1,7 @@
 #include "tools/class/scheme.hpp"
 
-#include <toml++/toml.h>
-
 #include "grader/text.hpp"
+#include "grader/toml_file.hpp"
 
 namespace tools {
 
@@ -122,13 +121,8 @@ Scheme::Scheme(const Session& session, const Settings& settings)
 }
 
 void Scheme::apply_grading(const fs::path& file) {
-  const std::string& text = private_files_["grading.toml"] = read_text(file);
-  toml::table grading;
-  try {
-    grading = toml::parse(text, file.string());
-  } catch (const toml::parse_error& error) {
-    throw Error("{}:{}: {}", file.string(), error.source().begin.line, error.description());
-  }
+  private_files_["grading.toml"] = read_text(file);
+  const toml::table grading = read_toml(file);
   table_with(grading, {"points", "test"});
   if (const toml::node* points = grading.get("points")) change_points(*points, *stage_);
   if (const toml::node* tests = grading.get("test")) {

@@ -1,9 +1,8 @@
 // Reads lessons/stageN/quiz.toml, for the terminal and for the site.
 #pragma once
 
-#include <toml++/toml.h>
-
 #include "grader/course.hpp"
+#include "grader/toml_file.hpp"
 #include "tools/quiz/snippet.hpp"
 
 namespace tools {
@@ -68,12 +67,7 @@ inline Question question_of(const toml::table& table, const grader::fs::path& fo
 }  // namespace quiz_format
 
 inline std::vector<Question> read_quiz(const grader::fs::path& file) {
-  toml::table quiz;
-  try {
-    quiz = toml::parse(grader::read_text(file), file.string());
-  } catch (const toml::parse_error& error) {
-    throw grader::Error("{}:{}: {}", file.string(), error.source().begin.line, error.description());
-  }
+  const toml::table quiz = grader::read_toml(file);
   std::vector<Question> questions;
   for (const toml::node& node : quiz_format::tables_of(quiz, "question")) {
     questions.push_back(quiz_format::question_of(*node.as_table(), file.parent_path()));

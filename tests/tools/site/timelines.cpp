@@ -1,9 +1,8 @@
 #include "tools/site/timelines.hpp"
 
-#include <toml++/toml.h>
-
 #include "grader/parallel.hpp"
 #include "grader/report/json.hpp"
+#include "grader/toml_file.hpp"
 #include "grader/trial.hpp"
 
 namespace tools {
@@ -35,7 +34,7 @@ std::string explore(Session& session, const fs::path& example) {
 }  // namespace
 
 std::map<int, Timeline> explore_timelines(Session& session) {
-  const toml::table list = toml::parse(read_text(kList), std::string(kList));
+  const toml::table list = read_toml(kList);
   const std::vector<Stage>& stages = session.course.stages;
   std::map<int, Timeline> timelines;
   for (const Stage& stage : stages) {

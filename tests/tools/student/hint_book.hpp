@@ -1,10 +1,9 @@
 // A stage's hints, tests/stageN/hints.toml. All in the header, for the course's own tests too.
 #pragma once
 
-#include <toml++/toml.h>
-
 #include "grader/files.hpp"
 #include "grader/result.hpp"
+#include "grader/toml_file.hpp"
 
 namespace tools {
 
@@ -14,12 +13,7 @@ class HintBook {
  public:
   explicit HintBook(const grader::Stage& stage)
       : path_(fmt::format("tests/stage{}/hints.toml", stage.number)) {
-    try {
-      const toml::table file = toml::parse(grader::read_text(path_), path_);
-      for (const auto& [key, table] : file) read(std::string(key.str()), table);
-    } catch (const toml::parse_error& error) {
-      throw grader::Error("{}:{}: {}", path_, error.source().begin.line, error.description());
-    }
+    for (const auto& [key, table] : grader::read_toml(path_)) read(std::string(key.str()), table);
   }
 
   const std::map<std::string, Hints>& all() const { return hints_; }
