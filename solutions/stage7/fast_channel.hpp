@@ -133,7 +133,7 @@ class alignas(kCacheLine) Patience {
   template <class Done>
   bool spin_until(Done done) {
     const unsigned misses = misses_.load(std::memory_order_relaxed);
-    const bool hit = (misses < kMostMisses || misses % kRetryEvery == 0) && spin(done);
+    const bool hit = (spinning_pays() || misses % kRetryEvery == 0) && spin(done);
     misses_.store(hit ? 0 : misses + 1, std::memory_order_relaxed);
     return hit;
   }
@@ -156,8 +156,7 @@ class alignas(kCacheLine) Patience {
   // Before waking somebody. Only in a small ring, whose two sides go in step anyway.
   template <class Done>
   bool hesitate_until(Done done) const {
-    return pauses_per_look_ == 1 && misses_.load(std::memory_order_relaxed) < kMostMisses &&
-           spin(done);
+    return pauses_per_look_ == 1 && spinning_pays() && spin(done);
   }
 
   template <class Done>
@@ -174,11 +173,16 @@ class alignas(kCacheLine) Patience {
 
   static constexpr std::size_t kSpinPauses = 16;
   static constexpr std::size_t kMostPausesPerLook = 64;
-  static constexpr unsigned kMostMisses = 4;
+  static constexpr std::size_t kMissBudget = 256;
   static constexpr unsigned kRetryEvery = 32;
   static constexpr unsigned kMostYields = 32;
   static constexpr std::chrono::microseconds kSlowYield{500};
   static constexpr int kPenalty = 32;
+
+  // A large ring's spin is long, so it is given up after fewer misses in a row.
+  bool spinning_pays() const {
+    return misses_.load(std::memory_order_relaxed) * pauses_per_look_ < kMissBudget;
+  }
 
   // Some tens of nanoseconds, in which the core leaves memory alone.
   static void pause() {
