@@ -83,7 +83,7 @@ test-seeds: packages
 	@$(call tool,selftest) --gtest_filter='Seeds.*'
 
 lint:
-	@sh tests/tools/packages.sh install clang-format-14 clang-tidy-14 git $(TEST_PACKAGES)
+	@sh tests/tools/packages.sh install clang-format-14 clang-tidy-14 $(TEST_PACKAGES) $(BENCH_PACKAGES)
 	@sh tests/tools/lint.sh
 
 clean:

@@ -9,11 +9,11 @@ Measuring the course
 endef
 HELP += $(BENCH_HELP)
 
+BENCH_PACKAGES := libbenchmark-dev libtbb-dev libconcurrentqueue-dev libboost-dev
 .PHONY: bench stress
 
 bench:
-	@sh tests/tools/packages.sh install libbenchmark-dev libtbb-dev libconcurrentqueue-dev \
-	  libboost-dev $$(command -v go >/dev/null || echo golang-go)
+	@sh tests/tools/packages.sh install $(BENCH_PACKAGES) $$(command -v go >/dev/null || echo golang-go)
 	@$(call tool,bench) bench
 
 stress:

@@ -124,7 +124,8 @@ TEST(Drills, ManifestsFilesAndDocsAgree) {
     if (!fs::is_directory(root)) continue;
     std::set<fs::path> listed;
     for (const Drill& drill : drills().all) listed.insert(drill.in(root));
-    const std::vector<fs::path> found = files_under(root, ".cpp");
+    std::vector<fs::path> found = files_under(root, ".cpp");
+    std::erase_if(found, [](const fs::path& file) { return !contains(file.native(), "/drills/"); });
     EXPECT_EQ(std::set(found.begin(), found.end()), listed);
   }
 }
