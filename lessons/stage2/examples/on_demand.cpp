@@ -1,4 +1,4 @@
-// A limit without standing workers: take a slot, then start a thread. Run it after step 1.
+// A limit without standing workers: take a permit, then start a thread. Run it after step 1.
 #include <chrono>
 #include <cstdio>
 #include <thread>
@@ -16,14 +16,14 @@ void download(int file) {
 
 int main() {
   // [limiter]
-  struct Slot {};
-  Channel<Slot> in_use(2);
+  struct Permit {};
+  Channel<Permit> in_use(2);
   std::vector<std::jthread> threads;
   for (int file = 0; file < 6; ++file) {
-    in_use.send({});  // waits while both slots are taken
+    in_use.send({});  // waits while both permits are taken
     threads.emplace_back([&in_use, file] {
       download(file);
-      in_use.receive();  // gives the slot back
+      in_use.receive();  // gives the permit back
     });
   }
   // [/limiter]

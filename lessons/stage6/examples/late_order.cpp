@@ -8,14 +8,14 @@
 using namespace workerpool;
 
 int main() {
-  // [waiter]
+  // [barista]
   Channel<int> orders(1);
-  std::jthread waiter([&](std::stop_token shift_over) {
+  std::jthread barista([&](std::stop_token shift_over) {
     const bool took_an_order = orders.receive(shift_over).has_value();
     assert(!took_an_order);  // wrong: the only order comes after the shift, yet this can fail
   });
 
-  waiter.request_stop();
+  barista.request_stop();
   orders.send(1);
-  // [/waiter]
+  // [/barista]
 }
