@@ -168,6 +168,15 @@ static void expect_every_worker_helps(int workers, int jobs) {
 SCHEDULED_TEST(NaivePool, KeepsTheRulesAtScale) {
   expect_every_worker_helps(kManyThreads, 2);
   expect_every_worker_helps(2, 1100);
+
+  // The queue grows long after its front has moved on.
+  Gate gate;
+  int next = 0;
+  NaivePool pool(1);
+  pool.submit([&] { gate.wait(); });
+  settle();
+  for (int job = 0; job < 300; ++job) pool.submit([&next, job] { EXPECT_EQ(job, next++); });
+  gate.open();
 }
 
 SCHEDULED_TEST(NaivePool, WaitingCostsNothing) {

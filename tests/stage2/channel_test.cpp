@@ -112,6 +112,8 @@ SCHEDULED_TEST(Channel, OnlyTheFirstCloseSucceeds) {
 SCHEDULED_TEST(Channel, HoldsAndPassesManyValues) {
   constexpr int kCapacity = 1100;
   Channel channel(kCapacity);
+  // The buffer fills after its front has moved on.
+  channel.send(-2), channel.send(-2), channel.receive(), channel.receive();
   for (int value = 0; value < kCapacity; ++value) channel.send(value);
   EXPECT_EQ(channel.size(), std::size_t{kCapacity});
   for (int value = 0; value < kCapacity + 300; ++value) {

@@ -16,6 +16,7 @@ struct BatchState {
   bool begun = false;
   bool returned = false;
   bool stopped = false;
+  bool stop_returned = false;
   bool stopped_beforehand = false;
   bool stop_has_spread = false;  // a linked token may stop a moment later
   bool stopped_before_last_return = false;
@@ -28,9 +29,13 @@ struct RunPoolRules : Rules<Op, BatchState> {
   bool on_begin(const Call<Op>& call, State& state) const {
     if (call.op == Op::run) {
       state.begun = true;
-      state.stopped_beforehand = state.stopped;
+      state.stopped_beforehand = state.stop_returned;
     }
     return false;
+  }
+
+  void on_return(const Call<Op>& call, State& state) const {
+    if (call.op == Op::request_stop) state.stop_returned = true;
   }
 
   void act(const Call<Op>& call, bool /*late*/, State state, Moves<State>& moves) const {
@@ -41,7 +46,7 @@ struct RunPoolRules : Rules<Op, BatchState> {
         if (!may_start(call, state)) return;
         state.started.add(call.item);
         state.running.add(call.item);
-        if (state.stopped) state.workers_past_stop.add(call.token % Set::kItems);
+        if (state.stop_returned) state.workers_past_stop.add(call.token % Set::kItems);
         break;
       case Op::call_throws: state.failed.add(call.item); [[fallthrough]];
       case Op::call_returns:
@@ -52,6 +57,7 @@ struct RunPoolRules : Rules<Op, BatchState> {
         if (state.stopped) moves.must_return(truth(true), state);
         if (!state.stop_has_spread) moves.must_return(truth(false), state);
         return;
+      case Op::check_callers_token: return moves.must_return(truth(state.stopped), state);
       case Op::await_stop:
         if (!state.stopped) return;
         break;
@@ -96,6 +102,7 @@ struct RunPoolRules : Rules<Op, BatchState> {
       case Op::call_returns: return process + " returns";
       case Op::call_throws: return process + " throws";
       case Op::check_token: return "stop_requested() in " + process;
+      case Op::check_callers_token: return "the caller's stop_requested() in " + process;
       case Op::await_stop: return "wait_for_stop() in " + process;
     }
     return "";

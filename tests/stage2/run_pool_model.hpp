@@ -14,6 +14,7 @@ enum class Op {
   call_returns,
   call_throws,
   check_token,
+  check_callers_token,
   await_stop
 };
 

@@ -61,6 +61,8 @@ class Scenario {
       referee_->watch({Op::await_stop, input}, [&] { wait_for_stop(stop); });
     }
     referee_->watch({Op::check_token, input}, [&] { return truth(stop.stop_requested()); });
+    referee_->watch({Op::check_callers_token, input},
+                    [&] { return truth(source_.stop_requested()); });
     referee_->observe({conduct.throws ? Op::call_throws : Op::call_returns, input});
     if (conduct.throws) throw_number(input);
     return input;

@@ -87,6 +87,21 @@ SCHEDULED_TEST(Worker, AStopReleasesTheWorker) {
   EXPECT_NO_THROW(results.close()) << "A worker closes no channel.";
 }
 
+SCHEDULED_TEST(Worker, AStopReleasesWorkersThatShareABuffer) {
+  Jobs jobs(7);
+  Results results(any_of("capacity", {1, 2}));
+  fill(jobs, 7);
+  const std::stop_source source;
+  const auto work = [&] { worker(jobs, results, times_ten, source.get_token()); };
+  const TestThread first(work);
+  const TestThread second(work);
+  for (int left = any_of("results read", {1, 2, 3}); left > 0; --left) {
+    checked_number(*results.receive());
+  }
+  settle();
+  source.request_stop();
+}
+
 SCHEDULED_TEST(Worker, WorkersAreIndependent) {
   Jobs jobs(2);
   Results results(2);

@@ -108,6 +108,7 @@ std::string advice_text(const Stage& stage, const TestResult& failed, const Repo
     text += wrap(fmt::format("Rule {}: {}", failure.rule, rule), 2) + '\n';
   }
   if (failure.kind == Kind::todo) return text + fmt::format("  Read {}\n", stage.lesson().string());
+  if (failure.kind == Kind::compile_error) return text;
   return text + fmt::format("  Reread \"{}\" in {}\n",
                             stage.section_for(*failed.test, failure.rule), stage.lesson().string());
 }

@@ -118,6 +118,9 @@ class Narrator {
                     : fault_ == Fault::busy_wait ? "keeps coming back here"
                                                  : "is here",
                     site.place);
+      if (!site.is_own && !site.own_place.file.empty() && fault_ != Fault::assertion) {
+        add_situation(trace_.culprit, "  called from", site.own_place);
+      }
     }
   }
 
@@ -159,6 +162,15 @@ class Narrator {
   }
 
   std::string remark() const {
+    const auto accesses = trace_.accesses.view();
+    const auto is_tests_alone = [&](const explorer::Access& access) {
+      return contains(sites_.of(access.stack).place.file, "_test.") &&
+             sites_.of(access.stack).own_place.file.empty();
+    };
+    if (accesses.size() == 2 && is_tests_alone(accesses[0]) != is_tests_alone(accesses[1])) {
+      return "One side is the test's. Look for a reference that outlives what it refers to, such "
+             "as a parameter captured with [&].";
+    }
     if (is_about_waiting() && lost_a_wakeup()) {
       return "A notify came just before the wait that needed it.";
     }

@@ -19,6 +19,14 @@ std::string short_name(std::string_view function) {
   return name.starts_with("operator") || name.starts_with("__") ? "" : name;
 }
 
+// A precompiled header names even the course's own files by their absolute path.
+std::string as_shown(const fs::path& file) {
+  static const fs::path root = fs::current_path();
+  const std::string relative = file.lexically_normal().lexically_relative(root);
+  const bool is_ours = relative.starts_with("tests/") || relative.starts_with("lessons/given/");
+  return is_ours ? relative : file.lexically_normal().string();
+}
+
 bool is_test_file(const std::string& file) {
   return file.starts_with("tests/stage") && !contains(file, "_adapter.") &&
          !contains(file, "_model.");
@@ -53,8 +61,7 @@ Sites::Sites(Workshop& workshop, const Executable& executable, const explorer::T
     for (; next + 1 < lines.size() && !lines[next].empty(); next += 2) {
       const std::string_view position = lines[next + 1].substr(0, lines[next + 1].rfind(':'));
       const std::size_t colon = position.rfind(':');
-      frames.push_back({std::string(lines[next]),
-                        fs::path(position.substr(0, colon)).lexically_normal(),
+      frames.push_back({std::string(lines[next]), as_shown(position.substr(0, colon)),
                         std::atoi(std::string(position.substr(colon + 1)).c_str())});
     }
     ++next;
@@ -80,6 +87,9 @@ Site Sites::of(const explorer::Stack& stack) const {
       if (site.place.file.empty() && !frame.file.starts_with("tests/explorer")) {
         site.callee = frame.function;
         site.callee_is_atomic = contains(fs::path(frame.file).filename().native(), "atomic");
+      }
+      if (is_own && site.own_place.file.empty()) {
+        site.own_place = {frame.file, frame.line, short_name(frame.function)};
       }
       if (is_test && site.test_place.file.empty()) site.test_place = {frame.file, frame.line};
     }

@@ -11,6 +11,7 @@ struct Site {
   bool is_own = false;  // the student's
   std::string callee;   // the library function called there
   bool callee_is_atomic = false;
+  Place own_place;   // the innermost line of the student's
   Place test_place;  // the innermost line of a test
 };
 
