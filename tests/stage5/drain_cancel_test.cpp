@@ -4,12 +4,12 @@ using namespace api;
 using namespace drain_jobs;
 using namespace support;
 using std::stop_token;
-using workerpool::Cancelled;
 
 // Step 3: the deadline
 
 SCHEDULED_TEST(Drain, TheDeadlineCancelsOnTime) {
-  Draining run({.workers = 2, .backlog = 2, .grace = 1h}, 4);
+  constexpr auto kGrace = 1h - 1ns;  // so that any coarser unit cuts it short
+  Draining run({.workers = 2, .backlog = 2, .grace = kGrace}, 4);
   if (maybe("closes the input first")) run.input.close();
   run.start(run.obeys_token());
   pass_time(kAges);
@@ -17,7 +17,7 @@ SCHEDULED_TEST(Drain, TheDeadlineCancelsOnTime) {
   run.stop.request_stop();
   settle();
   explorer::shift_wall_clock(any_of("the wall clock's jump in hours", {0, 5, -5}) * 1h);
-  pass_time(1h - 1us);
+  pass_time(kGrace - 100ns);
   EXPECT_EQ(run.stops_seen.count(), 0) << "The grace has not passed yet.";
   pass_time(1s);
   EXPECT_EQ(run.stops_seen.count(), 2) << "The grace has passed.";
@@ -30,7 +30,7 @@ SCHEDULED_TEST(Drain, OneDeadlineCoversTheWholeDrain) {
   if (reader_is_slow) run.after_outcome = [] { pass_time(kAges); };
   run.start([](int payload, const stop_token& stop) {
     pass_time(40min);
-    if (stop.stop_requested()) throw Cancelled();
+    if (stop.stop_requested()) throw_cancelled(payload);
     return payload * 10;
   });
   settle();
@@ -80,7 +80,7 @@ SCHEDULED_TEST(Drain, AJobThatIgnoresItsTokenIsAwaited) {
   run.start([&](int payload, const stop_token&) {
     run.gate.wait();
     if (payload == 2) throw_for(payload);
-    if (payload == 3) throw Cancelled();
+    if (payload == 3) throw_cancelled(payload);
     return payload * 10;
   });
   settle();
@@ -108,17 +108,34 @@ SCHEDULED_TEST(Drain, HurryCancelsAtOnce) {
   EXPECT_EQ(run.fates(), before == 3 ? "" : "cancelled 1 2, never started 3");
 }
 
+SCHEDULED_TEST(Drain, CancellingReachesJobsThatShareAnId) {
+  Draining run({.workers = 3, .backlog = 2, .grace = 1h}, 0);
+  for (int i = 0; i < 5; ++i) run.input.send(job(1));
+  const int finisher = any_of("the job that completes, in order of starting", {1, 2, 3});
+  Counter arrivals;
+  run.start([&](int payload, const stop_token& stop) {
+    return (arrivals.add() == finisher ? run.waits_for_gate() : run.obeys_token())(payload, stop);
+  });
+  settle();
+  run.gate.open();
+  settle();
+  (maybe("hurries") ? run.hurry : run.stop).request_stop();
+  pass_time(61min);
+  EXPECT_EQ(run.stops_seen.count(), 3) << "Every running job's token must stop, whatever its id.";
+  EXPECT_EQ(run.fates(), "completed 1, cancelled 1 1 1, never started 1");
+}
+
 SCHEDULED_TEST(Drain, AStopCallbackMayStopTheRun) {
   Draining run({.workers = 1, .backlog = 1, .grace = 1h}, 2);
   const auto stop_both = [&] { run.stop.request_stop(), run.hurry.request_stop(); };
   const bool elsewhere = maybe("lets the callback wait for another thread");
-  run.start([&](int, const stop_token& stop) -> int {
+  run.start([&](int payload, const stop_token& stop) -> int {
     const std::stop_callback callback(stop, [&] {
       elsewhere ? in_background(stop_both).join() : stop_both();
       run.gate.open();
     });
     run.gate.wait();
-    throw Cancelled();
+    throw_cancelled(payload);
   });
   settle();
   (maybe("hurries") ? run.hurry : run.stop).request_stop();

@@ -15,13 +15,25 @@ namespace drain_jobs {
   }
 }
 
+struct OddCancelled : workerpool::Cancelled, support::Oddity {
+  explicit OddCancelled(int number) : Oddity{number} {}
+};
+
+// Odd jobs throw a derived type, which a copy of the base class would lose.
+[[noreturn]] inline void throw_cancelled(int number) {
+  if (number % 2 == 1) throw OddCancelled(number);
+  throw workerpool::Cancelled();
+}
+
 inline bool is_error_of(int number, const std::exception_ptr& error) {
   try {
     std::rethrow_exception(error);
+  } catch (const support::Oddity& oddity) {
+    return oddity.number == number;
   } catch (const workerpool::Cancelled&) {
-    return true;
+    return number % 2 == 0;
   } catch (...) {
-    return support::number_thrown(error) == number;
+    return false;
   }
 }
 
@@ -40,7 +52,8 @@ inline int checked_number(const api::Outcome& outcome) {
              "An outcome must have an error if its job failed or was cancelled, and only then.");
   require_d2(!outcome.output || outcome.output == number * 10,
              "An outcome must carry its own job's id and output.");
-  require_d2(!threw || is_error_of(number, outcome.error), "The error must be what its job threw.");
+  require_d2(!threw || is_error_of(number, outcome.error),
+             "The error must be the very exception that its job threw, of the same type.");
   return number;
 }
 

@@ -36,9 +36,9 @@ class Draining {
   }
 
   static api::Process obeys_token() {
-    return [](int, const std::stop_token& token) -> int {
+    return [](int payload, const std::stop_token& token) -> int {
       support::wait_for_stop(token);
-      throw workerpool::Cancelled();
+      throw_cancelled(payload);
     };
   }
 

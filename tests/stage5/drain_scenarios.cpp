@@ -108,7 +108,7 @@ class Scenario {
     }
     model_.job_ends(number, plan.ending);
     if (plan.ending == Ending::throws) throw_for(number);
-    if (plan.ending == Ending::throws_cancelled) throw workerpool::Cancelled();
+    if (plan.ending == Ending::throws_cancelled) throw_cancelled(number);
     return number * 10;
   }
 

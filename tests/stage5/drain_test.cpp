@@ -4,7 +4,6 @@ using namespace api;
 using namespace drain_jobs;
 using namespace support;
 using std::stop_token;
-using workerpool::Cancelled;
 
 // Step 1: feed, close, wait
 
@@ -59,7 +58,7 @@ SCHEDULED_TEST(Drain, WhateverAJobThrowsIsAFailure) {
   run.input.close();
   run.start([](int payload, const stop_token&) {
     if (payload <= 4) throw_for(payload);
-    if (payload == 5) throw Cancelled();  // although nobody has cancelled the run
+    if (payload == 5) throw_cancelled(payload);  // although nobody has cancelled the run
     return payload * 10;
   });
   EXPECT_EQ(run.fates(), "completed 6, failed 1 2 3 4 5");
@@ -73,6 +72,21 @@ SCHEDULED_TEST(Drain, IdsMayRepeat) {
   settle();
   run.gate.open();
   EXPECT_EQ(run.fates(), "completed 1 1 1 1");
+}
+
+SCHEDULED_TEST(Drain, EverySlowReportHoldsTheRunBack) {
+  const std::size_t workers = any_size("workers", {1, 2});
+  const std::size_t backlog = any_size("backlog", {0, 2});
+  Draining run({.workers = workers, .backlog = backlog}, 24);
+  Counter reported;
+  run.after_outcome = [&] {
+    pass_time(1h);
+    EXPECT_LE(run.taken() - reported.add(), 2 * (workers + backlog + 1))
+        << "Too many jobs are taken but not yet reported.";
+  };
+  run.input.close();
+  run.start(times_ten);
+  EXPECT_EQ(run.report().completed, 24U);
 }
 
 SCHEDULED_TEST(Drain, StreamsInBoundedMemory) {

@@ -4,6 +4,7 @@
 #include <poll.h>
 #include <pthread.h>
 #include <sanitizer/allocator_interface.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <array>
@@ -12,6 +13,7 @@
 #include <cstdarg>
 #include <cstdio>
 #include <memory>
+#include <system_error>
 
 #include "explorer/explorer.hpp"
 #include "explorer/stand_ins/stand_in.hpp"
@@ -24,6 +26,7 @@ constexpr std::array kSignals{SIGINT, SIGTERM};
 constinit thread_local int handlers_entered = 0;
 constinit std::array<struct sigaction, NSIG> watched{};
 constinit bool guards_starts = false;
+constinit std::array<int, 2> hold_pipe{};
 
 struct sigaction action_of(int number) {
   struct sigaction action {};
@@ -114,6 +117,20 @@ void watch_handlers() {
     sigaction(number, &action, nullptr);
   }
 }
+
+void hold_whoever_is_interrupted() {
+  if (pipe(hold_pipe.data()) != 0) throw std::system_error(errno, std::generic_category(), "pipe");
+  struct sigaction action {};
+  action.sa_handler = [](int) {
+    // The bare system call, so that TSan sees no wait within a wait.
+    char byte = 0;
+    syscall(SYS_read, hold_pipe[0], &byte, 1);
+  };
+  sigfillset(&action.sa_mask);
+  sigaction(SIGUSR1, &action, nullptr);
+}
+
+void release_interrupted() { close(hold_pipe[1]); }
 
 STAND_IN(ssize_t, read, int file, void* buffer, std::size_t size) {
   wait_until_readable(file);

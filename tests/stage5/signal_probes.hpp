@@ -12,4 +12,9 @@ void guard_thread_starts(bool on);
 void watch_handlers();
 bool is_in_handler();
 
+// Gives SIGUSR1 a handler, as a program may. It interrupts whatever wait its thread is in, and
+// keeps that thread until `release_interrupted`; after that it returns at once.
+void hold_whoever_is_interrupted();
+void release_interrupted();
+
 }  // namespace signal_probes

@@ -30,14 +30,14 @@ void destroy(Signals& signals) {
   now_testing("T4", "the object was gone, and no signal was being sent");
 }
 
-void send(int number) {
+void send(int number, SentBy call) {
   now_testing("T1", number == SIGINT ? "a SIGINT was being taken" : "a SIGTERM was being taken");
-  receive_signal(number);
+  receive_signal(number, call);
 }
 
 // Returns when the signal has had all its effect.
-void deliver(int number) {
-  send(number);
+void deliver(int number, SentBy call = SentBy::kill) {
+  send(number, call);
   wait_until_others_sleep();
 }
 
@@ -55,6 +55,15 @@ void block(int number) {
   sigemptyset(&set);
   sigaddset(&set, number);
   pthread_sigmask(SIG_BLOCK, &set, nullptr);
+}
+
+// With SIGUSR1 blocked here, only the object's own thread can take it.
+void interrupt_its_thread() {
+  block(SIGUSR1);
+  wait_until_others_sleep();
+  now_testing("T1", "the program's own handler took a SIGUSR1");
+  receive_signal(SIGUSR1);
+  wait_until_others_sleep();
 }
 
 // How the calling thread would take a signal.
@@ -141,11 +150,11 @@ FREE_TEST(StopSignals, EachSignalStopsTheNextToken) {
       // Or else the signal comes the moment that the constructor has returned.
       if (first == second) wait_until_others_sleep();
       expect_signals_counted(signals, 0);
-      deliver(first);
+      deliver(first, second == SIGINT ? SentBy::sigqueue : SentBy::kill);
       expect_signals_counted(signals, 1);
       // Unordered with the second signal, so that TSan judges asking for a token meanwhile.
       std::thread asker([&] { signals->first(), signals->second(); });
-      deliver(second);
+      deliver(second, first == SIGTERM ? SentBy::sigqueue : SentBy::kill);
       asker.join();
       expect_signals_counted(signals, 2);
       destroy(signals);
@@ -164,6 +173,33 @@ FREE_TEST(StopSignals, SignalsInABurstAllCount) {
     wait_until_others_sleep();
     expect_signals_counted(signals, 2);
   }
+  destroy(signals);
+}
+
+FREE_TEST(StopSignals, OtherSignalsChangeNothing) {
+  hold_whoever_is_interrupted();
+  release_interrupted();
+  Signals signals = construct();
+  for (int sent = 0; sent < 2; ++sent) {
+    interrupt_its_thread();
+    require(!(sent == 0 ? signals->first() : signals->second()).stop_requested(), "T1",
+            "A wait that SIGUSR1 interrupted (EINTR) counts as a signal.");
+    deliver(SIGINT);
+    require((sent == 0 ? signals->first() : signals->second()).stop_requested(), "T1",
+            "After SIGUSR1 has interrupted the wait (EINTR), a signal no longer counts.");
+  }
+  destroy(signals);
+}
+
+FREE_TEST(StopSignals, SignalsThatWaitTogetherBothCount) {
+  hold_whoever_is_interrupted();
+  Signals signals = construct();
+  interrupt_its_thread();
+  deliver(SIGTERM);
+  deliver(SIGINT);
+  release_interrupted();
+  wait_until_others_sleep();
+  expect_signals_counted(signals, 2);
   destroy(signals);
 }
 

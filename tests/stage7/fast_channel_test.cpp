@@ -1,5 +1,6 @@
 // What FastChannel costs, counted and never timed. Stage 2's tests check that it is correct; the
-// first two here add races that only a channel without a lock can lose.
+// first three here add races that only a channel without a lock can lose.
+#include <algorithm>
 #include <list>
 
 #include "stage2/channel_api.hpp"
@@ -66,6 +67,10 @@ class Sleepers {
     side_ == Side::senders ? receive_some(channel_, calls) : send_some(channel_, calls);
   }
 
+  bool have_returned() const {
+    return std::all_of(threads_.begin(), threads_.end(), std::mem_fn(&TestThread::done));
+  }
+
  private:
   Channel& channel_;
   const Side side_;
@@ -118,6 +123,21 @@ SCHEDULED_TEST(FastChannel, NothingIsLostAroundClose) {
   other.reset();
   settle();
   EXPECT_EQ(received, accepted.count()) << "`receive` said that the channel had run dry.";
+}
+
+// Sleepers that `close` wakes may find a slot claimed but not ready, and go back to sleep.
+SCHEDULED_TEST(FastChannel, CloseDuringACallStrandsNobody) {
+  const int capacity = any_of("capacity", {2, 1, 8});
+  const Side side = any_side();
+  const int calls = any_of("calls that race with close", {1, 1, 2});
+  const std::stop_source source;
+  Channel channel(capacity);
+  Sleepers sleepers(channel, capacity, side, calls + 1, any_token(source));
+  std::list<TestThread> callers;
+  for (int i = 0; i < calls; ++i) callers.emplace_back([&] { sleepers.serve(1); });
+  const TestThread closer([&] { channel.close(); });
+  settle();
+  EXPECT_TRUE(sleepers.have_returned()) << "The channel is closed, but a call still waits.";
 }
 
 SCHEDULED_TEST(FastChannel, SizeIsAlwaysPossible) {

@@ -1,3 +1,4 @@
+#include <cmath>
 #include <limits>
 
 #include "stage7/load_rig.hpp"
@@ -108,6 +109,8 @@ SCHEDULED_TEST(RunLoad, IgnoresTheCalendar) {
     explorer::shift_wall_clock(shift);
     pass_time(1min);
   };
+  // Also in the middle of the wait for job 1.
+  const TestThread administrator([&] { pass_time(2min), explorer::shift_wall_clock(shift); });
   const Timing report = run_load({2, 3min, work}, run_at_once);
   expect_times("M4", "The latency", report.latencies, minutes({1, 1}));
   expect_times("M4", "The time in the pool", report.times_in_pool, minutes({1, 1}));
@@ -142,8 +145,16 @@ SCHEDULED_TEST(RunLoad, LoadsAreIndependent) {
 
 SCHEDULED_TEST(RunLoad, RejectsNonsense) {
   const auto submit = [](const Task&) { FAIL() << "A task is submitted for an invalid load."; };
-  EXPECT_THROW(run_load({0, 1min, [](std::size_t) {}}, submit), std::invalid_argument);
-  EXPECT_THROW(run_load({2, -1ns, [](std::size_t) {}}, submit), std::invalid_argument);
+  const auto work = [](std::size_t) {};
+  for (const Duration interval : Durations{1min, 0ns, -1ns}) {
+    EXPECT_THROW(run_load({0, interval, work}, submit), std::invalid_argument);
+  }
+  for (const std::size_t jobs : {2, 1, 300}) {
+    for (const Duration interval : Durations{-1ns, -1h, Duration::min()}) {
+      EXPECT_THROW(run_load({jobs, interval, work}, submit), std::invalid_argument)
+          << "jobs = " << jobs << ", interval = " << interval.count() << " ns.";
+    }
+  }
 }
 
 // Step 3: when submit throws
@@ -181,6 +192,22 @@ SCHEDULED_TEST(PickLimit, PicksTheSmallestThatMeetsTheTarget) {
   EXPECT_EQ(pick_limit(8, {99, 45ms, 50}, measure), 5U) << "The throughput counts too.";
   EXPECT_EQ(pick_limit(8, {99, 15ms}, measure), 8U);
   EXPECT_EQ(pick_limit(7, {99, 15ms}, measure), std::nullopt);
+}
+
+SCHEDULED_TEST(PickLimit, ANearMissIsAMiss) {
+  for (const Duration latency : Durations{40ms, 40ms + 1ns, 40ms - 1ns, kAges * 9}) {
+    const auto measure = [&](std::size_t limit) {
+      return report_with(limit == 1 ? latency + 1ns : latency);
+    };
+    EXPECT_EQ(pick_limit(2, {99, latency}, measure), 2U) << "Limit 1 is a nanosecond too slow.";
+  }
+  for (const double throughput : {100.0, 100.25, 0.001}) {
+    const auto measure = [&](std::size_t limit) {
+      return report_with(1ms, limit == 1 ? std::nextafter(throughput, 0) : throughput);
+    };
+    EXPECT_EQ(pick_limit(2, {99, 5ms, throughput}, measure), 2U)
+        << "The throughput of limit 1 is just below the target's.";
+  }
 }
 
 SCHEDULED_TEST(PickLimit, MeasuresNoMoreThanItMust) {

@@ -52,8 +52,8 @@ class Sender {
     close(replies_[0]);
   }
 
-  void signal_this_process(int number) const {
-    Request request{getpid(), number};
+  void signal_this_process(int number, SentBy call) const {
+    Request request{getpid(), number, call};
     check(write(requests_[1], &request, sizeof request) == sizeof request, "write");
     // The heartbeat keeps the watchdog from taking a sender that waits for a CPU for a hang.
     pollfd reply{.fd = replies_[0], .events = POLLIN, .revents = 0};
@@ -65,13 +65,18 @@ class Sender {
   struct Request {
     pid_t process;
     int number;
+    SentBy call;
   };
 
   [[noreturn]] void serve() {
     close(requests_[1]);
     Request request{};
     while (read(requests_[0], &request, sizeof request) == sizeof request) {
-      kill(request.process, request.number);
+      if (request.call == SentBy::kill) {
+        kill(request.process, request.number);
+      } else {
+        sigqueue(request.process, request.number, {});
+      }
       if (write(replies_[1], &request, sizeof request) < 0) break;
     }
     explorer::end_process();
@@ -185,7 +190,7 @@ void now_testing(const char* rule, const char* what) {
   ++explorer::board->heartbeat;
 }
 
-void receive_signal(int number) { sender->signal_this_process(number); }
+void receive_signal(int number, SentBy call) { sender->signal_this_process(number, call); }
 
 void wait_until_others_sleep() {
   // Two equal looks in a row show that no thread ran, and so woke another, in between.

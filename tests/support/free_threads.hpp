@@ -20,8 +20,10 @@ void require(bool holds, const char* rule, const char* objection);
 // Says what the test does next, such as "the destructor runs", in case it hangs or dies there.
 void now_testing(const char* rule, const char* what);
 
+enum class SentBy { kill, sigqueue };
+
 // Another process sends the signal to this one. Returns when it has been sent.
-void receive_signal(int number);
+void receive_signal(int number, SentBy call = SentBy::kill);
 
 // Like settle(): returns when every other thread waits with no time-out. One that spins or waits
 // with a time-out fails the test.

@@ -48,10 +48,15 @@ class StopSignals {
     errno = old_errno;
   }
 
+  static char next_byte() {
+    char byte = 0;
+    while (read(pipe_[0], &byte, 1) < 0 && errno == EINTR) continue;
+    return byte;
+  }
+
   void watch() {
     pthread_sigmask(SIG_UNBLOCK, &both_, nullptr);
-    char byte = 0;
-    while (read(pipe_[0], &byte, 1) == 1 && byte == 's') {
+    while (next_byte() == 's') {
       if (!first_.request_stop()) second_.request_stop();
     }
   }
