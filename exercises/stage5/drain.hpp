@@ -15,7 +15,8 @@
 //     report counts those calls. The job is `completed`, with its output, if `process` returned,
 //     however late; `cancelled`, with the exception, if it threw `Cancelled` after the run was
 //     cancelled; `failed`, with the exception, if it threw in any other case; and `never_started`,
-//     with neither, if `process` was not called.
+//     with neither, if `process` was not called. The exception is the very one that was thrown,
+//     not a copy of its base class.
 // D3  Calls of `on_outcome` come one after another, never together. A job that ran is reported
 //     soon after it ends, unless an earlier call is in the way. A slow `on_outcome` may hold up
 //     workers and intake, and must do so before more than 2 * (workers + backlog + 1) jobs are

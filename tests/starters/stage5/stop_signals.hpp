@@ -6,11 +6,13 @@
 // The rules. G1-G3 and G5 in lessons/rules.md apply as well. Signals belong to the whole process,
 // so in place of G6 you may rely on this: one object exists at a time; it is made while the program
 // has no other thread; and the same thread destroys it, after those started meanwhile have ended.
-// Below, "a signal" is a SIGINT or a SIGTERM that is sent to the process.
+// Below, "a signal" is a SIGINT or a SIGTERM that is sent to the process, by `kill` or `sigqueue`.
 //
 // T1  From the constructor's return until destruction begins, no signal ends the process. The first
 //     one stops `first()`, the second then stops `second()`, and later ones do nothing. The two
 //     kinds count alike, and nothing else stops either token. Any thread may ask for the tokens.
+//     Another signal, which the program handles, may interrupt your thread's wait (`EINTR`); that
+//     changes nothing.
 // T2  When the constructor returns, both signals are blocked in the calling thread, so that threads
 //     started later inherit that and are never interrupted. Before the constructor starts a thread
 //     of its own, both are blocked or have a handler. Other signals are left as they were.
