@@ -158,7 +158,7 @@ struct CrewRules : Rules<Op, CrewState> {
   const char* rule(const Call<Op>& call, Reply wrong) const {
     switch (call.op) {
       case Op::submit: return by_kind("W1", "S1", wrong.answer == Answer::cancelled ? "P3" : "P1");
-      case Op::end_input: return by_kind("W1", "S2", "P2");
+      case Op::end_input:
       case Op::receive: return by_kind("W1", "S2", "P2");
       case Op::destroy: return by_kind("W3", "S4", "P4");
       case Op::job_starts:

@@ -19,13 +19,19 @@ void judge(const Specimen& specimen, Expected expected, std::uint64_t seeds) {
         << specimen.path << " does not compile: " << executable->failure->message;
     return;
   }
-  const auto tests = course().stage_of(*specimen.exercise).tests_of(*specimen.exercise);
+  // Any failing test will do, so the likeliest go first: the rule's, and then the last to fail.
+  auto tests = course().stage_of(*specimen.exercise).tests_of(*specimen.exercise);
+  const std::string rule = specimen.field("Rule");
+  std::sort(tests.begin(), tests.end(), [&](const grader::Test* a, const grader::Test* b) {
+    return std::pair(a->rule != rule, a) < std::pair(b->rule != rule, b);
+  });
   Strings misjudged;
   for (std::uint64_t seed = 0; seed < seeds; ++seed) {
     const TestRun run =
         run_tests(workshop(), *executable, tests,
                   {.seed = seed, .explain = Explain::no, .stop_at_first_failure = true});
     const TestResult* failed = first_failure_in(run.results);
+    if (failed != nullptr) std::swap(tests.front(), tests[failed - run.results.data()]);
     if ((failed != nullptr) == (expected == Expected::wrong)) continue;
     misjudged.push_back(fmt::format("SEED={} {}", seed, failed ? describe(*failed) : "passes"));
   }
