@@ -60,6 +60,9 @@ void note(const char* text);
 
 [[noreturn]] void fail(Fault fault, const char* message, const char* rule = "");
 
+// Ends the process here and now, with the schedule passed.
+[[noreturn]] inline void pass() { fail(Fault::none, ""); }
+
 // While one exists, this thread keeps running and TSan ignores it: for a test's bookkeeping.
 class Unobserved {
  public:

@@ -9,6 +9,7 @@
 #include "explorer/explorer.hpp"
 #include "explorer/strategies/ambush.hpp"
 #include "explorer/strategies/checkpoint.hpp"
+#include "explorer/strategies/lockstep.hpp"
 #include "explorer/strategies/partial_order_sampling.hpp"
 #include "explorer/strategies/pct.hpp"
 #include "explorer/strategies/random_walk.hpp"
@@ -27,16 +28,18 @@ constinit Pct pct;
 constinit PartialOrderSampling partial_order_sampling;
 constinit Ambush ambush;
 constinit Checkpoint checkpoint;
-constexpr std::array<Strategy*, 9> kStrategies = {&random_walk,
-                                                  &pct,
-                                                  &pct,
-                                                  &partial_order_sampling,
-                                                  &partial_order_sampling,
-                                                  &ambush,
-                                                  &ambush,
-                                                  &checkpoint,
-                                                  &checkpoint};
-// Tests have few threads, so they do without checkpoints.
+constinit Lockstep lockstep;
+constexpr std::array<Strategy*, 10> kStrategies = {&random_walk,
+                                                   &pct,
+                                                   &pct,
+                                                   &partial_order_sampling,
+                                                   &partial_order_sampling,
+                                                   &ambush,
+                                                   &ambush,
+                                                   &checkpoint,
+                                                   &checkpoint,
+                                                   &lockstep};
+// The last three are for crowds of like threads and long loops, which tests do not have.
 constexpr std::size_t kStrategiesOfTests = 7;
 
 // Drawn once a schedule: a fault that one temperament hides, another shows.

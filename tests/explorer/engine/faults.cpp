@@ -70,7 +70,7 @@ void end_process() {
 
 void end_with(Fault fault, const char* message, const char* rule) {
   Outcome& outcome = board->story.outcome;
-  outcome.fault = fault;
+  outcome.fault = ended_at_step == kNotEnded ? fault : Fault::none;
   outcome.message.assign(message);
   outcome.rule.assign(rule);
   outcome.steps += board->steps;

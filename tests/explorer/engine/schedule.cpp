@@ -55,6 +55,7 @@ void run_schedule(const Setup& new_setup, const Plan& plan, Board& new_board) {
   reset_heap();
   forget_exit_handlers();
   fence_seen = false;
+  ended_at_step = kNotEnded;
   follow(plan);
 
   Thread& first = *start_thread(run_body, nullptr);

@@ -33,8 +33,8 @@ struct Board {
   Story story;  // its plan is the one that the latest schedule really followed
 };
 
-// Returns if the schedule passes, unless a program ends with threads left. Then, and after a
-// failure, the process ends.
+// Returns if the schedule passes, unless a program leaves threads that do not finish. Then, and
+// after a failure, the process ends.
 void run_schedule(const Setup& setup, const Plan& plan, Board& board);
 
 // Makes crashes, std::terminate and TSan's reports failures. Call it once in a process.
@@ -48,5 +48,10 @@ const char* describe_signal(int number);
 // The running schedule's.
 inline constinit Setup setup;
 inline constinit Board* board = nullptr;
+
+// Set once a program's main has returned. Its other threads may then finish, so that the process
+// can serve another schedule; but the real program is over, so nothing that they do is a fault.
+inline constexpr std::uint32_t kNotEnded = UINT32_MAX;
+inline constinit std::uint32_t ended_at_step = kNotEnded;
 
 }  // namespace explorer

@@ -19,7 +19,8 @@ constexpr std::uint32_t kStepsPerSlice = 400;
 constexpr std::uint32_t kLongestSpin = 400'000;        // with nobody falling asleep
 constexpr std::uint32_t kLongestLivelock = 2'000'000;  // with nothing that the test notices
 constexpr std::uint32_t kLongestSchedule = 50'000'000;
-constexpr std::uint32_t kLongestBackOff = 100;  // sleeps in a row that settle() sits out
+constexpr std::uint32_t kLongestAfterlife = 2'000;  // of threads that outlive main
+constexpr std::uint32_t kLongestBackOff = 100;      // sleeps in a row that settle() sits out
 constexpr std::uint32_t kMostIdleWakeups = 2 * kLongestBackOff;
 
 std::uint32_t effort = 0;
@@ -56,6 +57,9 @@ void count_step(Thread& self) {
                          std::memory_order_relaxed);
   accesses_until_switch = kAccessesPerSlice;
   effort += self.op == Op::compute ? kStepsPerSlice : 1;
+  if (ended_at_step != kNotEnded && board->steps - ended_at_step > kLongestAfterlife) {
+    pass();
+  }
   if (effort > kLongestSchedule) {
     fail(Fault::timeout, "It was still running after 50 million steps.");
   }

@@ -69,7 +69,7 @@ void Search::run_schedules(std::optional<std::uint32_t> traced_schedule) {
 }
 
 // Schedules share a process, with the program's variables put back between them, for as long as
-// each ends with no thread left. A failure counts only if it also happens in a new process.
+// the threads of each come to an end. A failure counts only if it also happens in a new process.
 Outcome Search::run_program() {
   Board& board = runner_.board();
   const Outcome& batch = board.story.outcome;

@@ -24,7 +24,9 @@ struct ExitHandler {
 
 ExitHandler* exit_handlers = nullptr;
 
-void run_exit_handlers(int status) {
+}  // namespace
+
+void return_from_program(int status) {
   while (const ExitHandler* handler = exit_handlers) {
     exit_handlers = handler->next;
     happens_after(handler);
@@ -32,22 +34,8 @@ void run_exit_handlers(int status) {
     delete handler;
   }
   yield_before(Op::exit, nullptr);
-  if (status != 0) board->story.outcome.exit_status = status;
-}
-
-[[noreturn]] void end_program() {
-  board->story.outcome.steps += board->steps;
-  board->finished = true;
-  end_process();
-}
-
-}  // namespace
-
-void return_from_program(int status) {
-  run_exit_handlers(status);
-  for (const Thread& thread : all_threads()) {
-    if (&thread != current && thread.state != Thread::State::finished) end_program();
-  }
+  if (status != 0 && ended_at_step == kNotEnded) board->story.outcome.exit_status = status;
+  ended_at_step = board->steps;
 }
 
 void forget_exit_handlers() { exit_handlers = nullptr; }
@@ -55,8 +43,8 @@ void forget_exit_handlers() { exit_handlers = nullptr; }
 STAND_IN(void, exit, int status) {
   PASS_THROUGH(exit, status);
   if (setup.subject == Subject::program) {
-    run_exit_handlers(status);
-    end_program();
+    return_from_program(status);
+    pass();
   }
   fail(Fault::crash, "It called exit(), which ends the whole program before the test is done.");
 }
