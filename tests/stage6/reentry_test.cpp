@@ -157,7 +157,7 @@ SCHEDULED_TEST(ElasticPool, WithNoHandlerAnErrorTerminates) {
       EXPECT_EQ(terminations() - before, 1) << "A job threw, and there is no handler.";
     }
   }
-  pass_and_end_process();
+  explorer::pass();  // held threads can never be joined
 }
 
 SCHEDULED_TEST(ElasticPool, PoolsAreIndependent) {

@@ -2,7 +2,6 @@
 
 #include <exception>
 
-#include "explorer/engine/schedule.hpp"
 #include "explorer/explorer.hpp"
 
 namespace support {
@@ -19,10 +18,5 @@ int held = 0;
 
 void hold_terminating_threads() { std::set_terminate(hold); }
 int terminations() { return held; }
-
-void pass_and_end_process() {
-  explorer::board->finished = true;
-  explorer::end_process();
-}
 
 }  // namespace support

@@ -7,7 +7,4 @@ namespace support {
 void hold_terminating_threads();
 int terminations();
 
-// Held threads can never be joined, so such a test ends with this, after its only schedule.
-[[noreturn]] void pass_and_end_process();
-
 }  // namespace support
