@@ -35,11 +35,16 @@ class Scenario {
     const int waiters = park_waiters(senders_wait);
     const std::uint32_t sends = waiters == 0 ? 6 : senders_wait ? 3 : 9;
     const std::uint32_t stops = tokens_ == Tokens::used ? 4 + waiters : 0;
-    cast_.improvise(waiters < 2 ? 4 : 3, 2,
+    // A duel is cheap, and gives one narrow window many more chances than a crowd does.
+    const bool is_duel = explorer::draw(2) == 0;
+    cast_.improvise(is_duel       ? 2
+                    : waiters < 2 ? 4
+                                  : 3,
+                    is_duel ? 3 : 2,
                     {{sends, [this] { return with_token(&Scenario::send); }},
                      {12 - sends, [this] { return with_token(&Scenario::receive); }},
                      {stops, [this] { return stopping(explorer::draw(5) == 4 ? 2 : 1); }},
-                     {2, [this] { return [this] { close(); }; }},
+                     {is_duel ? 3U : 2U, [this] { return [this] { close(); }; }},
                      {1, [this] { return [this] { size(); }; }},
                      {1, [] { return use_another_channel; }}});
     Script remedies{[this] { close(); }};

@@ -72,6 +72,18 @@ SCHEDULED_TEST(Channel, CloseKeepsBufferedValues) {
   EXPECT_EQ(channel.receive(), std::nullopt);
 }
 
+SCHEDULED_TEST(Channel, TheLastValueIsNotLostToTheClose) {
+  const int values = any_of("values", {1, 1, 2});
+  Channel channel(any_of("capacity", {1, 2}));
+  const TestThread sender([&] {
+    for (int value = 0; value < values; ++value) channel.send(value);
+    channel.close();
+  });
+  int received = 0;
+  while (channel.receive()) ++received;
+  EXPECT_EQ(received, values);
+}
+
 SCHEDULED_TEST(Channel, CloseWakesEveryWaiter) {
   Channel empty(1);
   Channel full(1);
@@ -192,6 +204,26 @@ SCHEDULED_TEST(Channel, ACancelledWaiterStrandsNobody) {
   sending ? static_cast<void>(channel.receive()) : static_cast<void>(channel.send(1));
   settle();
   EXPECT_TRUE(impatient.get() != patient.done()) << "Exactly one of the two waiters gets through.";
+  channel.close();
+}
+
+SCHEDULED_TEST(Channel, ALateStopDoesNotEndTheNextCall) {
+  const bool sending = maybe("tries it with a sender");
+  Channel channel(1);
+  if (sending) channel.send(1);
+  const std::stop_source source;
+  const auto transfer = [&](const std::stop_token& stop) {
+    return sending ? channel.send(2, stop) == Status::ok : channel.receive(stop).has_value();
+  };
+  const TestThread waiter([&] {
+    if (!transfer(source.get_token())) transfer({});
+    transfer({});
+  });
+  settle();
+  const TestThread stopper([&] { source.request_stop(); });
+  sending ? static_cast<void>(channel.receive()) : static_cast<void>(channel.send(1));
+  settle();
+  EXPECT_FALSE(waiter.done()) << "Only one transfer is possible, so the last call must wait.";
   channel.close();
 }
 

@@ -8,9 +8,9 @@ namespace {
 
 // In steps: a fork costs about as much as this many.
 constexpr std::int64_t kCostOfFork = 8'000;
-constexpr std::int64_t kEffortOnScenario = 1'500'000;
+constexpr std::int64_t kEffortOnScenario = 2'000'000;
 constexpr std::int64_t kEffortOnSchedule = 1'500'000;
-constexpr std::uint32_t kSchedulesPerScenario = 150;
+constexpr std::uint32_t kSchedulesPerScenario = 300;
 constexpr int kRestarts = 6;
 
 class Shrinker {

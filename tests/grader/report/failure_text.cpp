@@ -56,13 +56,21 @@ std::string table(const Narrative& narrative, std::span<const Moment> moments,
   return text;
 }
 
-// Threads' comings and goings are left out first, then unlocks, and then the earliest steps.
+// Threads' comings and goings are left out first, then unlocks, and then the earliest steps; a
+// scenario's calls and returns stay longest, since they are the plot.
 void abridge(const std::vector<Moment>& steps, std::vector<std::size_t>& numbers) {
   for (const std::string_view routine : {"ends", "starts thread", "joins", "unlocks"}) {
     if (numbers.size() <= kBriefSteps) return;
     std::erase_if(numbers, [&](std::size_t number) {
       return number < steps.size() && steps[number - 1].action.starts_with(routine);
     });
+  }
+  for (std::size_t i = 0; numbers.size() > kBriefSteps && i + kBriefSteps / 2 < numbers.size();) {
+    if (steps[numbers[i] - 1].role == Role::note) {
+      ++i;
+    } else {
+      numbers.erase(numbers.begin() + static_cast<std::ptrdiff_t>(i));
+    }
   }
   if (numbers.size() > kBriefSteps) numbers.erase(numbers.begin(), numbers.end() - kBriefSteps);
 }
