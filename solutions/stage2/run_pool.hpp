@@ -33,12 +33,23 @@ auto run_pool(const std::vector<In>& inputs, std::size_t limit, Fn process,
   };
   std::vector<Slot> slots(inputs.size());
 
-  // The inputs are all here already, so the next unclaimed index is all the queue there is.
-  std::atomic<std::size_t> next = 0;
-  const auto work = [&] {
+  // The inputs are all here already, so the next unclaimed index is all the queue there is. One
+  // index for all workers would be correct, but with short jobs their cores would fight over it.
+  // So each worker has a share of its own, on a cache line of its own.
+  struct alignas(64) Share {
+    std::atomic<std::size_t> next;
+    std::size_t end;
+  };
+  std::vector<Share> shares(std::min(limit, inputs.size()));
+  for (std::size_t i = 0; i < shares.size(); ++i) {
+    shares[i].next = inputs.size() * i / shares.size();
+    shares[i].end = inputs.size() * (i + 1) / shares.size();
+  }
+
+  const auto work_through = [&](Share& share) {
     while (!stop.stop_requested()) {
-      const std::size_t index = next.fetch_add(1);
-      if (index >= inputs.size()) return;
+      const std::size_t index = share.next.fetch_add(1);
+      if (index >= share.end) return;
       try {
         slots[index].output.emplace(std::invoke(process, inputs[index], stop));
       } catch (...) {
@@ -46,12 +57,15 @@ auto run_pool(const std::vector<In>& inputs, std::size_t limit, Fn process,
       }
     }
   };
+  // Its own share first, and then the others', so that no input waits behind a slow one.
+  const auto work = [&](std::size_t own) {
+    for (std::size_t i = 0; i < shares.size(); ++i) work_through(shares[(own + i) % shares.size()]);
+  };
 
   {
     // Leaving this block joins the workers, also when one of them fails to start.
     std::vector<std::jthread> workers;
-    const std::size_t count = std::min(limit, inputs.size());
-    for (std::size_t i = 0; i < count; ++i) workers.emplace_back(work);
+    for (std::size_t i = 0; i < shares.size(); ++i) workers.emplace_back(work, i);
   }
 
   // First, because a stop may have left slots empty.

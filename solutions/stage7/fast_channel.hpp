@@ -176,7 +176,7 @@ class alignas(kCacheLine) Patience {
   static constexpr std::size_t kMissBudget = 256;
   static constexpr unsigned kRetryEvery = 32;
   static constexpr unsigned kMostYields = 32;
-  static constexpr std::chrono::microseconds kSlowYield{500};
+  static constexpr std::chrono::microseconds kSlowYield{60};
   static constexpr int kPenalty = 32;
 
   // A large ring's spin is long, so it is given up after fewer misses in a row.
