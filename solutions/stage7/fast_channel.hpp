@@ -128,7 +128,8 @@ class alignas(kCacheLine) Patience {
   // In a large ring it looks less often. That lets a batch build up, and keeps the two sides from
   // fighting over one cache line.
   explicit Patience(std::size_t capacity)
-      : pauses_per_look_(std::clamp<std::size_t>(capacity / 4, 1, kMostPausesPerLook)) {}
+      : pauses_per_look_(std::clamp<std::size_t>(capacity / 4, 1, kMostPausesPerLook)),
+        slow_yield_(capacity == 0 ? kSlowYieldInHandOff : kSlowYield) {}
 
   template <class Done>
   bool spin_until(Done done) {
@@ -146,7 +147,7 @@ class alignas(kCacheLine) Patience {
       std::this_thread::yield();
       // A busy thread keeps a yielded core for milliseconds. Beside one, sleeping is far quicker.
       const Clock::duration away = Clock::now() - start;
-      if (away > kSlowYield)
+      if (away > slow_yield_)
         no_yield_before_.store(start + kPenalty * away, std::memory_order_relaxed);
       if (done()) return true;
     }
@@ -176,7 +177,9 @@ class alignas(kCacheLine) Patience {
   static constexpr std::size_t kMissBudget = 256;
   static constexpr unsigned kRetryEvery = 32;
   static constexpr unsigned kMostYields = 32;
-  static constexpr std::chrono::microseconds kSlowYield{60};
+  static constexpr std::chrono::microseconds kSlowYield{500};
+  // With no buffer, every moment that a sender is away a receiver may stand idle.
+  static constexpr std::chrono::microseconds kSlowYieldInHandOff{60};
   static constexpr int kPenalty = 32;
 
   // A large ring's spin is long, so it is given up after fewer misses in a row.
@@ -194,6 +197,7 @@ class alignas(kCacheLine) Patience {
   }
 
   const std::size_t pauses_per_look_;
+  const Clock::duration slow_yield_;
   std::atomic<unsigned> misses_ = 0;
   std::atomic<Clock::time_point> no_yield_before_;
 };
