@@ -42,7 +42,7 @@ class FastChannel {
       if (state.closed) return Status::closed;
       if (stopped_before) return Status::cancelled;
       if (state.count == capacity_) {
-        if (stop.stop_requested()) return Status::cancelled;
+        if (stop.stop_requested()) return state_.load().closed ? Status::closed : Status::cancelled;
         senders_.wait([&] { return can_go_on(state_); }, stop);
         state = state_;
       } else if (state_.compare_exchange_weak(state, state.after(0, 1))) {
