@@ -10,25 +10,38 @@ namespace {
 // A long test is cut into slices that can run side by side. The cut does not depend on the number
 // of cores, and the earliest failing slice counts, so neither does the result.
 constexpr std::uint32_t kSchedulesPerSlice = 1000;
-
-struct Slice {
-  std::size_t test;
-  std::uint64_t seed;
-  std::uint32_t schedules;
-  std::optional<Verdict> verdict;
-};
+constexpr std::uint32_t kCostOfASlice = 150;  // in schedules, about
 
 std::vector<Slice> slices_of(const std::vector<const Test*>& tests, std::uint64_t seed) {
   std::vector<Slice> slices;
-  for (std::size_t test = 0; test < tests.size(); ++test) {
+  for (const Test* test : tests) {
     explorer::Random seeds(explorer::Random(seed).next());
-    for (std::uint32_t left = tests[test]->schedules; left > 0;) {
+    for (std::uint32_t left = test->schedules; left > 0;) {
       const std::uint32_t schedules = std::min(left, kSchedulesPerSlice);
-      slices.push_back({test, seeds.next(), schedules, std::nullopt});
+      slices.push_back({test, seeds.next(), schedules});
       left -= schedules;
     }
   }
   return slices;
+}
+
+struct Lane {
+  std::vector<std::size_t> indices;
+  std::vector<Slice> slices;
+  std::size_t cost = 0;
+};
+
+// Deals the slices out, in order, to lanes that take about as long as each other.
+std::vector<Lane> deal(const std::vector<Slice>& slices, std::size_t most_lanes) {
+  std::vector<Lane> lanes(std::min(most_lanes, slices.size()));
+  for (std::size_t index = 0; index < slices.size(); ++index) {
+    Lane& lane = *std::min_element(lanes.begin(), lanes.end(),
+                                   [](const Lane& a, const Lane& b) { return a.cost < b.cost; });
+    lane.indices.push_back(index);
+    lane.slices.push_back(slices[index]);
+    lane.cost += kCostOfASlice + slices[index].schedules;
+  }
+  return lanes;
 }
 
 std::string rule_broken(const Failure& failure, const Test& test) {
@@ -55,42 +68,52 @@ void enforce_required_tests(std::vector<TestResult>& results) {
 
 TestRun run_tests(Workshop& workshop, const Executable& executable,
                   const std::vector<const Test*>& tests, const CheckOptions& options) {
-  std::vector<Slice> slices = slices_of(tests, options.seed);
+  const std::vector<Slice> slices = slices_of(tests, options.seed);
   const auto run_slice = [&](const Slice& slice, Explain explain) {
-    Trial trial = trial_of(executable, *tests[slice.test], slice.seed);
+    Trial trial = trial_of(executable, *slice.test, slice.seed);
     trial.schedules = slice.schedules;
     return run_trial(workshop, trial, explain);
   };
+  const auto place_of = [&](const Slice& slice) -> std::size_t {
+    return std::find(tests.begin(), tests.end(), slice.test) - tests.begin();
+  };
 
-  // Slices begin in order, so one that is skipped always comes after a failed one.
   std::mutex mutex;
-  std::vector<std::size_t> failed;
-  in_parallel(slices.size(), [&](std::size_t index) {
-    Slice& slice = slices[index];
-    const auto makes_it_needless = [&](std::size_t other) {
-      return other < index && (options.stop_at_first_failure || slices[other].test == slice.test);
-    };
-    std::unique_lock lock(mutex);
-    if (std::any_of(failed.begin(), failed.end(), makes_it_needless)) return;
-    lock.unlock();
-    show_progress(fmt::format("Testing {}: {}/{}", tests[slice.test]->exercise, slice.test + 1,
-                              tests.size()));
-    slice.verdict = run_slice(slice, Explain::no);
-    lock.lock();
-    if (slice.verdict->failure) failed.push_back(index);
+  std::map<std::size_t, Verdict> failed;  // by slice
+  const auto is_needless = [&](std::size_t index) {
+    const std::lock_guard lock(mutex);
+    return std::any_of(failed.begin(), failed.lower_bound(index), [&](const auto& earlier) {
+      return options.stop_at_first_failure || slices[earlier.first].test == slices[index].test;
+    });
+  };
+  // A lane cannot be called off, so one is enough where the first failure ends the run.
+  const std::vector<Lane> lanes = deal(slices, options.stop_at_first_failure ? 1 : usable_cores());
+  in_parallel(lanes.size(), [&](std::size_t number) {
+    const Lane& lane = lanes[number];
+    const std::string progress = "Testing " + tests.front()->exercise;
+    show_progress(progress);
+    const std::size_t passed =
+        std::min(count_passes(workshop, executable, lane.slices), lane.slices.size());
+    // From the first that did not pass, each is a trial of its own, which tells why.
+    for (const std::size_t index : std::span(lane.indices).subspan(passed)) {
+      if (is_needless(index)) continue;
+      show_progress(fmt::format("{}: {}/{}", progress, place_of(slices[index]) + 1, tests.size()));
+      Verdict verdict = run_slice(slices[index], Explain::no);
+      const std::lock_guard lock(mutex);
+      if (verdict.failure) failed.emplace(index, std::move(verdict));
+    }
   });
 
   TestRun run;
   for (const Test* test : tests) run.results.push_back({test, std::nullopt});
-  std::sort(failed.begin(), failed.end());
-  for (const std::size_t index : failed) {
+  for (const auto& [index, verdict] : failed) {
     const Slice& slice = slices[index];
-    TestResult& result = run.results[slice.test];
+    TestResult& result = run.results[place_of(slice)];
     if (result.failure) continue;
-    result.failure = slice.verdict->failure;
-    const bool killed = slice.verdict->outcome.killed;
+    result.failure = verdict.failure;
+    const bool killed = verdict.outcome.killed;
     run.repeatable = run.repeatable && !killed;
-    if (index == failed.front() && options.explain == Explain::yes && !killed &&
+    if (index == failed.begin()->first && options.explain == Explain::yes && !killed &&
         result.failure->kind != Kind::todo) {
       show_progress("Looking for the shortest way to the failure");
       if (auto explained = run_slice(slice, Explain::yes).failure) result.failure = explained;
@@ -98,7 +121,7 @@ TestRun run_tests(Workshop& workshop, const Executable& executable,
     result.failure->rule = rule_broken(*result.failure, *result.test);
   }
   if (options.stop_at_first_failure && !failed.empty()) {
-    run.results.resize(slices[failed.front()].test + 1);
+    run.results.resize(place_of(slices[failed.begin()->first]) + 1);
   }
   enforce_required_tests(run.results);
   return run;

@@ -62,9 +62,9 @@ Command command_of(const Trial& trial) {
   return command;
 }
 
-fs::path unique_file(const Trial& trial, std::string_view purpose) {
+fs::path unique_file(const Executable& executable, std::string_view purpose) {
   static std::atomic<unsigned> files = 0;
-  return trial.executable.scratch / fmt::format("{}-{:08}", purpose, ++files);
+  return executable.scratch / fmt::format("{}-{:08}", purpose, ++files);
 }
 
 }  // namespace
@@ -74,8 +74,8 @@ Trial trial_of(const Executable& executable, const Test& test, std::uint64_t see
 }
 
 Verdict run_trial(Workshop& workshop, const Trial& trial, Explain explain) {
-  const fs::path outcome_file = unique_file(trial, "outcome");
-  const fs::path story_file = unique_file(trial, "story");
+  const fs::path outcome_file = unique_file(trial.executable, "outcome");
+  const fs::path story_file = unique_file(trial.executable, "story");
   Command command = command_of(trial);
   command.wall_seconds = kWallSeconds;
   command.environment[request::kSeed] = std::to_string(trial.seed);
@@ -110,6 +110,21 @@ Verdict run_trial(Workshop& workshop, const Trial& trial, Explain explain) {
     if (story->on_real_threads) verdict.story_file = story_file;
   }
   return verdict;
+}
+
+std::size_t count_passes(Workshop& workshop, const Executable& executable,
+                         std::span<const Slice> slices) {
+  const fs::path tally_file = unique_file(executable, "tally");
+  Command command = command_of({executable});
+  command.wall_seconds = kWallSeconds;
+  command.environment[request::kTallyFile] = tally_file;
+  std::string& queue = command.environment[request::kQueue];
+  for (const Slice& slice : slices) {
+    queue += fmt::format("{} {} {} ", slice.test->name, slice.seed, slice.schedules);
+  }
+  if (!workshop.runner().run(command).ok()) return 0;
+  const auto tally = request::load<request::Tally>(tally_file.c_str());
+  return tally ? tally->passed : 0;
 }
 
 Command replay_command(const Trial& trial, const fs::path& story_file) {

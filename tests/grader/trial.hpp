@@ -14,6 +14,13 @@ struct Trial {
   bool allow_races = false;
 };
 
+// Some of a test's schedules.
+struct Slice {
+  const Test* test;
+  std::uint64_t seed;
+  std::uint32_t schedules;
+};
+
 Trial trial_of(const Executable& executable, const Test& test, std::uint64_t seed);
 
 struct Verdict {
@@ -25,6 +32,11 @@ struct Verdict {
 enum class Explain : std::uint8_t { no, yes };
 
 Verdict run_trial(Workshop& workshop, const Trial& trial, Explain explain);
+
+// Runs the slices in turn, quicker than as trials, and tells how many passed before one did not.
+// It says nothing of that one, which may not even have begun.
+std::size_t count_passes(Workshop& workshop, const Executable& executable,
+                         std::span<const Slice> slices);
 
 // Runs the story's schedule on real threads, with no search around it.
 Command replay_command(const Trial& trial, const fs::path& story_file);

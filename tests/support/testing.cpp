@@ -4,7 +4,9 @@
 #include <sstream>
 
 #include "explorer/engine/thread.hpp"
+#include "explorer/search/request.hpp"
 #include "explorer/search/serve.hpp"
+#include "support/queue.hpp"
 
 namespace workerpool {
 
@@ -123,5 +125,6 @@ int main(int argc, char** argv) {
   testing::TestEventListener* printer = listeners.Release(listeners.default_result_printer());
   listeners.Append(new support::EndScheduleOnFailure);
   listeners.Append(printer);
-  return RUN_ALL_TESTS();
+  const char* queue = std::getenv(explorer::request::kQueue);
+  return queue != nullptr ? support::run_queue(queue) : RUN_ALL_TESTS();
 }

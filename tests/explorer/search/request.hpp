@@ -19,6 +19,13 @@ inline constexpr const char* kAllowRaces = "EXPLORER_ALLOW_RACES";
 inline constexpr const char* kOutcomeFile = "EXPLORER_OUTCOME";  // write the Outcome here
 inline constexpr const char* kStoryFile = "EXPLORER_STORY";      // and explain a failure here
 inline constexpr const char* kReplayFile = "EXPLORER_REPLAY";    // only replay this Story
+// Of tests only: "NAME SEED SCHEDULES ...", to be run in turn until one does not pass.
+inline constexpr const char* kQueue = "EXPLORER_QUEUE";
+inline constexpr const char* kTallyFile = "EXPLORER_TALLY";  // write the queue's Tally here
+
+struct Tally {
+  std::size_t passed = 0;
+};
 
 // Writes the record to the file that `variable` names, if it names one.
 template <class Record>
