@@ -19,6 +19,9 @@ void pass_time(std::chrono::nanoseconds duration);
 // Sets the system clock forward or back, as an administrator might. The steady clock ignores it.
 void shift_wall_clock(std::chrono::nanoseconds shift);
 
+// This thread's next sleep ends halfway with EINTR, as if a signal had been handled.
+void interrupt_next_sleep();
+
 // A number below `bound`, different from schedule to schedule. Failures are shrunk towards 0.
 std::uint32_t draw(std::uint32_t bound);
 
@@ -26,6 +29,8 @@ std::uint32_t draw(std::uint32_t bound);
 void allow_switch();
 // The same, and the others most likely run until they block.
 void dawdle();
+// The opposite: for its next few thousand steps, no other thread runs unless this one blocks.
+void take_head_start();
 
 // Holds this thread until `signal(event)`.
 void await(const void* event);
@@ -53,6 +58,9 @@ struct Costs {
   std::uint64_t notifies = 0;  // whether or not anybody was woken
 };
 Costs costs();
+
+// What `new` has handed out and `delete` has not taken back, large blocks aside.
+std::size_t bytes_in_use();
 
 // True only in the rerun that records a failure's story, so that notes cost nothing elsewhere.
 bool tracing();

@@ -184,6 +184,7 @@ void disturb(Thread& self) {
 
 Thread& pick_runner(Thread& self, Threads runnable) {
   self.spins = looks_like_spinning(self.op) ? self.spins + 1 : 0;
+  if (self.steps < self.has_head_start_until && self.can_run()) return self;
   Thread& usual = usual_runner(self, runnable);
   Thread& chosen = plan->scripted ? scripted_or(usual, self, Kind::switch_to, runnable)
                                   : random_runner(self, runnable);

@@ -29,6 +29,14 @@ void allow_switch() { yield_before(Op::note, nullptr); }
 
 void dawdle() { yield_before(Op::dawdle, nullptr); }
 
+// It ends, in case this thread spins until another has run.
+void take_head_start() {
+  constexpr std::uint32_t kSteps = 4000;
+  current->has_head_start_until = current->steps + kSteps;
+}
+
+void interrupt_next_sleep() { current->next_sleep_is_interrupted = true; }
+
 void await(const void* event) { hold(Op::hold, {.object = event}); }
 
 bool await_or_settle(const void* event) {

@@ -26,6 +26,7 @@ std::array<std::uint32_t, kArenaSize / kGranule> block_sizes;  // in bytes, by f
 std::size_t first_reusable = 0;  // in granules; below it lie blocks that outlived their schedule
 std::size_t first_free = 0;
 std::size_t bytes_beyond_arena = 0;
+std::size_t live_bytes_in_arena = 0;
 
 std::size_t granules_for(std::size_t size) { return size / kGranule + 1; }
 
@@ -56,6 +57,7 @@ void* allocate(std::size_t size) {
   const std::size_t first = first_free;
   first_free += granules;
   block_sizes[first] = static_cast<std::uint32_t>(size);
+  live_bytes_in_arena += size;
   // A program's fault should be one of its threads, not that it counts on fresh memory being 0.
   fill(first, setup.subject == Subject::test ? kFreshPattern : 0, false);
   return &arena[first * kGranule];
@@ -68,6 +70,7 @@ void deallocate(void* block, void* caller) {
   // Deleting is a write: it races with any use that is not ordered before it.
   __tsan_write_range_pc(block, block_sizes[first], caller);
   fill(first, kFreedPattern, true);
+  live_bytes_in_arena -= block_sizes[first];
 }
 
 }  // namespace
@@ -75,6 +78,8 @@ void deallocate(void* block, void* caller) {
 void fail_on_freed_memory() {
   fail(Fault::use_after_destroy, "An object is used after it was destroyed.");
 }
+
+std::size_t bytes_in_use() { return live_bytes_in_arena; }
 
 void reset_heap() {
   for (std::size_t block = first_reusable; block < first_free;) {

@@ -1,6 +1,8 @@
 #include <sys/time.h>
 
+#include <cerrno>
 #include <chrono>
+#include <utility>
 
 #include "explorer/engine/clock.hpp"
 #include "explorer/engine/scheduler.hpp"
@@ -12,10 +14,21 @@ namespace {
 using std::chrono::microseconds;
 using std::chrono::seconds;
 
-int sleep_for(Time duration) {
+timespec to_timespec(Time time) {
+  return {.tv_sec = time / seconds(1), .tv_nsec = (time % seconds(1)).count()};
+}
+
+// As nanosleep.
+int sleep_for(Time duration, timespec* left) {
   step(Op::sleep, nullptr);
-  block({.timer = sleep_timer(duration)});
-  return 0;
+  const bool is_interrupted =
+      duration > Time(1) && std::exchange(current->next_sleep_is_interrupted, false);
+  const Time unslept = is_interrupted ? duration / 2 : Time(0);
+  block({.timer = sleep_timer(duration - unslept)});
+  if (!is_interrupted) return 0;
+  if (left != nullptr) *left = to_timespec(unslept);
+  errno = EINTR;
+  return -1;
 }
 
 }  // namespace
@@ -35,8 +48,7 @@ STAND_IN(Time::rep, _ZNSt6chrono3_V212system_clock3nowEv) {
 // TSan's runtime calls clock_gettime, so the build renames only an explored program's calls.
 extern "C" int explored_clock_gettime(clockid_t clock, timespec* result) {
   if (current == nullptr) return clock_gettime(clock, result);
-  const Time time = read_clock(clock);
-  *result = {.tv_sec = time / seconds(1), .tv_nsec = (time % seconds(1)).count()};
+  *result = to_timespec(read_clock(clock));
   return 0;
 }
 
@@ -56,22 +68,26 @@ STAND_IN(time_t, time, time_t* result) {
 
 STAND_IN(int, nanosleep, const timespec* duration, timespec* left) {
   PASS_THROUGH(nanosleep, duration, left);
-  return sleep_for(to_time(*duration));
+  return sleep_for(to_time(*duration), left);
 }
 
 STAND_IN(int, clock_nanosleep, clockid_t clock, int flags, const timespec* time, timespec* left) {
   PASS_THROUGH(clock_nanosleep, clock, flags, time, left);
-  return sleep_for(to_time(*time) - (flags == TIMER_ABSTIME ? read_clock(clock) : Time(0)));
+  const int result = flags == TIMER_ABSTIME ? sleep_for(to_time(*time) - read_clock(clock), nullptr)
+                                            : sleep_for(to_time(*time), left);
+  return result == 0 ? 0 : EINTR;
 }
 
 STAND_IN(int, usleep, unsigned duration) {
   PASS_THROUGH(usleep, duration);
-  return sleep_for(microseconds(duration));
+  return sleep_for(microseconds(duration), nullptr);
 }
 
 STAND_IN(unsigned, sleep, unsigned duration) {
   PASS_THROUGH(sleep, duration);
-  return sleep_for(seconds(duration));
+  timespec left{};
+  sleep_for(seconds(duration), &left);
+  return static_cast<unsigned>(left.tv_sec + (left.tv_nsec > 0 ? 1 : 0));
 }
 
 }  // namespace explorer
