@@ -18,7 +18,7 @@
 //     and may destroy it after `run_load` has returned.
 // M4  A job finishes when its `work` returns. Its latency runs from when it was due until then,
 //     and its time in the pool from when `submit` was called for it until then. Setting the
-//     calendar's clock changes no measurement and no due time.
+//     calendar's clock, or a signal that interrupts a sleep, changes no measurement or due time.
 // M5  The throughput is the number of jobs, divided by the seconds from the start of the load until
 //     all had finished. If no time has passed, any value will do.
 // M6  When `submit` throws, its task will never run. `run_load` submits nothing more, waits only

@@ -56,6 +56,22 @@ SCHEDULED_TEST(Drain, ASlowReportDoesNotDelayTheDeadline) {
   EXPECT_EQ(run.report().cancelled, 2U);
 }
 
+SCHEDULED_TEST(Drain, AFateIsSettledWhenTheJobEnds) {
+  Draining run({.workers = 2, .backlog = 1, .grace = 1h}, 2);
+  run.after_outcome = [&] { run.gate.wait(); };
+  // Job 2 ends while the report of job 1 is in its way, and long before the run is cancelled.
+  run.start([](int payload, const stop_token&) {
+    pass_time(payload * 1h);
+    if (payload == 2) throw_cancelled(payload);
+    return payload * 10;
+  });
+  pass_time(kAges);
+  (maybe("hurries") ? run.hurry : run.stop).request_stop();
+  pass_time(kAges);
+  run.gate.open();
+  EXPECT_EQ(run.fates(), "completed 1, failed 2");
+}
+
 SCHEDULED_TEST(Drain, AnyGraceWorks) {
   using Duration = std::chrono::steady_clock::duration;
   const std::array<Duration, 6> graces{
@@ -170,7 +186,7 @@ SCHEDULED_TEST(Drain, AThrowingReportEndsTheRun) {
   const OnOutcome throws = [&](const Outcome&) {
     EXPECT_EQ(calls.add(), 1) << "After it has thrown, on_outcome is not called again.";
     settle();
-    throw Oddity{7};
+    throw_number(7);
   };
   const Process process = [](int payload, const stop_token& stop) {
     if (payload > 1) wait_for_stop(stop);

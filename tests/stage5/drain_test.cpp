@@ -110,6 +110,31 @@ SCHEDULED_TEST(Drain, StreamsInBoundedMemory) {
   EXPECT_EQ(reported.count(), kManyJobs);
 }
 
+SCHEDULED_TEST(Drain, KeepsNothingForEveryJob) {
+  constexpr std::size_t kLeeway = 1000;  // under 8 bytes for each job between the two stretches
+  Jobs input;
+  const TestThread sender([&] {
+    for (int number = 1; number <= kManyJobs; ++number) input.send(job(number));
+    input.close();
+  });
+  // Slow jobs, so that the backlog never runs empty.
+  const Process slow = [](int payload, const stop_token&) { return pass_time(1min), payload * 10; };
+  // The most against the least, because containers take and free memory in blocks.
+  std::size_t most_early = 0;
+  std::size_t least_late = SIZE_MAX;
+  int reported = 0;
+  const OnOutcome weighs = [&](const Outcome&) {
+    const std::size_t bytes = explorer::bytes_in_use();
+    if (++reported <= 60) most_early = std::max(most_early, bytes);
+    if (reported > kManyJobs - 80 && reported <= kManyJobs - 20) {
+      least_late = std::min(least_late, bytes);
+    }
+  };
+  run_and_drain(input, slow, weighs, {.workers = 2, .backlog = 3});
+  EXPECT_TRUE(least_late <= most_early + kLeeway)
+      << "The run's memory grows with the number of jobs that it has finished.";
+}
+
 // Step 2: stop the intake
 
 SCHEDULED_TEST(Drain, AStopReachesAnIdleInput) {

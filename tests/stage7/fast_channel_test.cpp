@@ -1,5 +1,5 @@
 // What FastChannel costs, counted and never timed. Stage 2's tests check that it is correct; the
-// first three here add races that only a channel without a lock can lose.
+// first four here add races that only a channel without a lock can lose.
 #include <algorithm>
 #include <list>
 
@@ -125,7 +125,20 @@ SCHEDULED_TEST(FastChannel, NothingIsLostAroundClose) {
   EXPECT_EQ(received, accepted.count()) << "`receive` said that the channel had run dry.";
 }
 
-// Sleepers that `close` wakes may find a slot claimed but not ready, and go back to sleep.
+// Calls may finish out of order, so a woken sleeper may find its slot claimed but not ready.
+SCHEDULED_TEST(FastChannel, OverlappingCallsStrandNobody) {
+  const int calls = any_of("calls, and sleepers", {2, 2, 3});
+  const int capacity = any_of("capacity", {4, 2, 3});
+  const std::stop_source source;
+  Channel channel(capacity);
+  Sleepers sleepers(channel, capacity, any_side(), calls, any_token(source));
+  std::list<TestThread> callers;
+  for (int i = 0; i < calls; ++i) callers.emplace_back([&] { sleepers.serve(1); });
+  settle();
+  EXPECT_TRUE(sleepers.have_returned()) << "A call still waits, although it could go on.";
+}
+
+// The same for the sleepers that `close` wakes.
 SCHEDULED_TEST(FastChannel, CloseDuringACallStrandsNobody) {
   const int capacity = any_of("capacity", {2, 1, 8});
   const Side side = any_side();
@@ -179,16 +192,13 @@ SCHEDULED_TEST(FastChannel, ASleeperIsWokenOnce) {
   expect_f1();
   constexpr int kCapacity = 64;
   const std::stop_source source;
-  // The waste shows only when the burst outruns the sleepers. A new thread each round has a fair
-  // chance of that, whereas the explorer holds back one that has already run for long.
-  for (int round = 0; round < 4; ++round) {
-    Channel channel(kCapacity);
-    Sleepers sleepers(channel, kCapacity, any_side(), 2, any_token(source));
-    const Meter meter;
-    const TestThread burst([&] { sleepers.serve(kCapacity); });
-    settle();
-    meter.expect_slow_steps(48, "F3", "A burst of 64 calls, which found 2 threads asleep,");
-  }
+  Channel channel(kCapacity);
+  Sleepers sleepers(channel, kCapacity, any_side(), 2, any_token(source));
+  const Meter meter;
+  if (maybe("lets the burst outrun the sleepers")) explorer::take_head_start();
+  sleepers.serve(kCapacity);
+  settle();
+  meter.expect_slow_steps(48, "F3", "A burst of 64 calls, which found 2 threads asleep,");
 }
 
 SCHEDULED_TEST(FastChannel, ASleeperLeavesNoTrace) {

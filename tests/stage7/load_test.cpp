@@ -117,6 +117,15 @@ SCHEDULED_TEST(RunLoad, IgnoresTheCalendar) {
   expect_throughput(report.throughput, 2 / 240.0);
 }
 
+SCHEDULED_TEST(RunLoad, SleepsOnAfterASignal) {
+  const auto start = std::chrono::steady_clock::now();
+  const auto work = [&](std::size_t job) {
+    expect_time("M4", "A job's start", std::chrono::steady_clock::now() - start, job * 4min);
+    explorer::interrupt_next_sleep();
+  };
+  run_load({3, 4min, work}, run_at_once);
+}
+
 SCHEDULED_TEST(RunLoad, ThroughputIsWhatWasAchieved) {
   // The first job is the last to finish, at minute 10.
   const Timing overlapping =
@@ -192,6 +201,19 @@ SCHEDULED_TEST(PickLimit, PicksTheSmallestThatMeetsTheTarget) {
   EXPECT_EQ(pick_limit(8, {99, 45ms, 50}, measure), 5U) << "The throughput counts too.";
   EXPECT_EQ(pick_limit(8, {99, 15ms}, measure), 8U);
   EXPECT_EQ(pick_limit(7, {99, 15ms}, measure), std::nullopt);
+}
+
+SCHEDULED_TEST(PickLimit, AssumesNoTrend) {
+  std::vector<Timing> reports;
+  std::optional<std::size_t> expected;
+  for (std::size_t limit = 1; limit <= 8; ++limit) {
+    const Duration worst = any_of("milliseconds", {10, 20, 30, 90}) * 1ms;
+    const double throughput = any_of("jobs a second", {100, 80, 60, 10});
+    reports.push_back(report_with(worst, throughput));
+    if (!expected && worst == 10ms && throughput >= 80) expected = limit;
+  }
+  const auto measure = [&](std::size_t limit) { return reports.at(limit - 1); };
+  EXPECT_EQ(pick_limit(reports.size(), {99, 15ms, 70}, measure), expected);
 }
 
 SCHEDULED_TEST(PickLimit, ANearMissIsAMiss) {

@@ -19,9 +19,9 @@
 //     not a copy of its base class.
 // D3  Calls of `on_outcome` come one after another, never together. A job that ran is reported
 //     soon after it ends, unless an earlier call is in the way. A slow `on_outcome` may hold up
-//     workers and intake, and must do so before more than 2 * (workers + backlog + 1) jobs are
-//     taken but not yet reported. Nor does the run keep the payloads or outputs of more reported
-//     jobs than that: its memory does not grow with the length of the input.
+//     workers and intake, and must do so before more than 2 * (workers + backlog + 1) taken jobs
+//     wait for their call to begin. Nor does the run keep the payloads or outputs of more reported
+//     jobs than that, or anything else for every job: its memory does not grow with the input.
 // D4  `stop` ends the intake soon, even while the input is idle or every worker is busy. Once the
 //     `request_stop` that stopped it has returned, at most one more job is taken; if it stopped
 //     before the call, none is. A job in hand that finds no free place by then is `never_started`.
