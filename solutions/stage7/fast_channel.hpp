@@ -2,6 +2,7 @@
 //
 // A Ring holds the values and never waits. A WaitingRoom holds the threads that cannot go on, once
 // their Patience has run out. FastChannel puts them together, in the shape of stage 2's Channel.
+// At capacity 0 somebody always waits, and a HandOff does the work instead.
 //
 // Memory order rests on two arguments. An atomic operation that names no order is seq_cst.
 //   [value]  A thread stores a slot's stamp, with release, after it has touched the value. The next
@@ -60,28 +61,29 @@ class Ring {
       slots_[p].stamp.store(vacant(p), std::memory_order_relaxed);
   }
 
-  // The value's position. It fails, and leaves `value` alone, if the ring is full or closed, or if
-  // another thread is quicker.
-  std::optional<Position> try_push(T& value) {
+  // It fails, and leaves `value` alone, if the ring is full or closed, or another thread is
+  // quicker.
+  bool try_push(T& value) {
     Position tail = tail_;
     // The slots beyond the capacity must stay vacant. Values leave in order, so the last one tells.
     const Position last_spare = tail + (mask_ + 1 - capacity_);
-    if ((tail & kClosed) != 0 || !is_vacant(tail) || !is_vacant(last_spare)) return std::nullopt;
+    if ((tail & kClosed) != 0 || !is_vacant(tail) || !is_vacant(last_spare)) return false;
     Slot& slot = slots_[tail & mask_];
-    if (!tail_.compare_exchange_strong(tail, tail + 1)) return std::nullopt;  // [wake]
+    if (!tail_.compare_exchange_strong(tail, tail + 1)) return false;  // [wake]
     slot.value.emplace(std::move(value));
     slot.stamp.store(filled(tail), std::memory_order_release);  // [value]
-    return tail;
+    return true;
   }
 
-  // Moves out the value at `position`, if that is the oldest and no other thread is quicker.
-  bool try_take(Position position, std::optional<T>& value) {
-    if (stamp_at(position) != filled(position)) return false;
-    Slot& slot = slots_[position & mask_];
-    if (!head_.compare_exchange_strong(position, position + 1)) return false;  // [wake]
+  // It fails if the oldest value is not there yet, or another thread is quicker.
+  bool try_pop(std::optional<T>& value) {
+    Position head = head_;
+    if (stamp_at(head) != filled(head)) return false;
+    Slot& slot = slots_[head & mask_];
+    if (!head_.compare_exchange_strong(head, head + 1)) return false;  // [wake]
     value.emplace(std::move(*slot.value));
     slot.value.reset();
-    slot.stamp.store(vacant(position + mask_ + 1), std::memory_order_release);  // [value]
+    slot.stamp.store(vacant(head + mask_ + 1), std::memory_order_release);  // [value]
     return true;
   }
 
@@ -89,9 +91,9 @@ class Ring {
   bool close() { return (tail_.fetch_or(kClosed) & kClosed) == 0; }  // [wake]
   bool closed() const { return (tail_ & kClosed) != 0; }
   bool drained() const { return tail_ == (head_ | kClosed); }
-  Position oldest() const { return head_; }
 
-  bool full() const { return size() == capacity_; }
+  std::size_t capacity() const { return capacity_; }
+  std::size_t room() const { return capacity_ - size(); }
   std::size_t size() const {
     while (true) {
       const Position tail = tail_;  // [wake]
@@ -128,8 +130,7 @@ class alignas(kCacheLine) Patience {
   // In a large ring it looks less often. That lets a batch build up, and keeps the two sides from
   // fighting over one cache line.
   explicit Patience(std::size_t capacity)
-      : pauses_per_look_(std::clamp<std::size_t>(capacity / 4, 1, kMostPausesPerLook)),
-        slow_yield_(capacity == 0 ? kSlowYieldInHandOff : kSlowYield) {}
+      : pauses_per_look_(std::clamp<std::size_t>(capacity / 4, 1, kMostPausesPerLook)) {}
 
   template <class Done>
   bool spin_until(Done done) {
@@ -147,7 +148,7 @@ class alignas(kCacheLine) Patience {
       std::this_thread::yield();
       // A busy thread keeps a yielded core for milliseconds. Beside one, sleeping is far quicker.
       const Clock::duration away = Clock::now() - start;
-      if (away > slow_yield_)
+      if (away > kSlowYield)
         no_yield_before_.store(start + kPenalty * away, std::memory_order_relaxed);
       if (done()) return true;
     }
@@ -176,10 +177,8 @@ class alignas(kCacheLine) Patience {
   static constexpr std::size_t kMostPausesPerLook = 64;
   static constexpr std::size_t kMissBudget = 256;
   static constexpr unsigned kRetryEvery = 32;
-  static constexpr unsigned kMostYields = 32;
+  static constexpr unsigned kMostYields = 24;
   static constexpr std::chrono::microseconds kSlowYield{500};
-  // With no buffer, every moment that a sender is away a receiver may stand idle.
-  static constexpr std::chrono::microseconds kSlowYieldInHandOff{60};
   static constexpr int kPenalty = 32;
 
   // A large ring's spin is long, so it is given up after fewer misses in a row.
@@ -197,9 +196,35 @@ class alignas(kCacheLine) Patience {
   }
 
   const std::size_t pauses_per_look_;
-  const Clock::duration slow_yield_;
   std::atomic<unsigned> misses_ = 0;
   std::atomic<Clock::time_point> no_yield_before_;
+};
+
+// Senders that are ahead of slow receivers win a few slots with each spin, and so never give up a
+// core that the receivers could use. They had better nap while the full ring is worked off.
+class alignas(kCacheLine) Throttle {
+ public:
+  template <class T>
+  [[gnu::noinline]] void after_a_wait(const Ring<T>& ring) {
+    if (ring.capacity() < kSmallestRing) return;
+    // Relaxed: a hint that guards nothing.
+    const unsigned streak =
+        ring.room() < kFewSlots ? streak_.load(std::memory_order_relaxed) + 1 : 0;
+    streak_.store(streak, std::memory_order_relaxed);
+    if (streak <= kStreak) return;
+    // Ever longer, until the receivers get through half of the ring in one nap.
+    std::this_thread::sleep_for(kNap * std::min(streak - kStreak, kLongestNap));
+    if (ring.room() > ring.capacity() / 2) streak_.store(0, std::memory_order_relaxed);
+  }
+
+ private:
+  static constexpr std::size_t kSmallestRing = 512;  // a smaller one might run dry in one nap
+  static constexpr std::size_t kFewSlots = 8;
+  static constexpr unsigned kStreak = 32;
+  static constexpr std::chrono::microseconds kNap{100};
+  static constexpr unsigned kLongestNap = 16;  // times kNap
+
+  std::atomic<unsigned> streak_ = 0;  // waits in a row that won only a few slots
 };
 
 // A semaphore to each sleeper, so that a wake-up reaches one chosen thread. It is POSIX's, because
@@ -216,11 +241,35 @@ class Sleeper {
     while (sem_wait(&semaphore_) != 0) continue;  // a signal interrupted it
   }
 
-  Sleeper* older = nullptr;
-  bool has_baton = false;
-
  private:
   sem_t semaphore_;
+};
+
+// Waiters, linked through their own `next`, so that waiting allocates nothing. Its owner's mutex
+// guards it. Only the thread that takes a waiter out may wake it, so each is woken once.
+template <class Waiter>
+class Line {
+ public:
+  void push_front(Waiter& waiter) { waiter.next = std::exchange(first_, &waiter); }
+  void push_back(Waiter& waiter) { link_to(nullptr) = &waiter; }
+  Waiter* pop() { return first_ == nullptr ? nullptr : std::exchange(first_, first_->next); }
+
+  // False if it has been taken out already.
+  bool remove(Waiter& waiter) {
+    Waiter*& link = link_to(&waiter);
+    if (link == nullptr) return false;
+    link = waiter.next;
+    return true;
+  }
+
+ private:
+  Waiter*& link_to(const Waiter* waiter) {
+    Waiter** link = &first_;
+    while (*link != nullptr && *link != waiter) link = &(*link)->next;
+    return *link;
+  }
+
+  Waiter* first_ = nullptr;
 };
 
 // Where threads wait until the ring's counters say `ready`. Wake-ups are a relay: while one woken
@@ -256,13 +305,18 @@ class WaitingRoom {
   void wake_all() {
     if (sleepers_ == 0) return;  // [wake]
     std::unique_lock lock(mutex_);
-    Sleeper* sleeper = std::exchange(newest_, nullptr);
+    Line<Guest> all = std::exchange(line_, {});
     sleepers_ = 0;
     lock.unlock();
-    while (sleeper != nullptr) std::exchange(sleeper, sleeper->older)->wake();
+    while (Guest* guest = all.pop()) guest->wake();
   }
 
  private:
+  struct Guest : Sleeper {
+    Guest* next = nullptr;
+    bool has_baton = false;
+  };
+
   static constexpr std::chrono::microseconds kNap{20};
 
   bool needs_waking() const { return sleepers_ > 0 && !baton_is_out_; }  // [wake]
@@ -273,22 +327,22 @@ class WaitingRoom {
     if (!ready() || patience_.hesitate_until([&] { return !ready(); })) return;
     std::unique_lock lock(mutex_);
     if (!needs_waking()) return;
-    Sleeper& sleeper = *newest_;
-    strike_off(sleeper);
-    sleeper.has_baton = true;
+    Guest& guest = *line_.pop();
+    --sleepers_;
+    guest.has_baton = true;
     baton_is_out_ = true;
     // Unlock first: the sleeper may take over this core at once.
     lock.unlock();
-    sleeper.wake();
+    guest.wake();
   }
 
   // True if it was woken with the baton.
   template <class Ready>
   bool sleep(const std::stop_token& stop, Ready ready) {
-    Sleeper self;
+    Guest self;
     {
       const std::lock_guard lock(mutex_);
-      self.older = std::exchange(newest_, &self);
+      line_.push_front(self);
       ++sleepers_;  // [wake]
       if (ready()) {
         strike_off(self);
@@ -306,21 +360,94 @@ class WaitingRoom {
     return self.has_baton;
   }
 
-  // Only the thread that strikes a sleeper off may wake it, so each is woken once. Needs the mutex.
-  bool strike_off(Sleeper& sleeper) {
-    Sleeper** link = &newest_;
-    while (*link != nullptr && *link != &sleeper) link = &(*link)->older;
-    if (*link == nullptr) return false;
-    *link = sleeper.older;
-    --sleepers_;
-    return true;
+  bool strike_off(Guest& guest) {
+    const bool was_there = line_.remove(guest);
+    if (was_there) --sleepers_;
+    return was_there;
   }
 
   Patience patience_;
   std::atomic<std::size_t> sleepers_ = 0;
   std::atomic<bool> baton_is_out_ = false;
   std::mutex mutex_;
-  Sleeper* newest_ = nullptr;
+  Line<Guest> line_;
+};
+
+// A caller that finds a partner waiting moves the value for both of them and goes on, without
+// waiting for the partner to get a core. Any other caller waits to be found.
+template <class T>
+class HandOff {
+ public:
+  Status send(T value, const std::stop_token& stop) {
+    Caller self{.parcel = std::move(value)};
+    meet(self, stop);
+    if (!self.parcel) return Status::ok;
+    const std::lock_guard lock(mutex_);
+    return closed_ ? Status::closed : Status::cancelled;
+  }
+
+  std::optional<T> receive(const std::stop_token& stop) {
+    Caller self;
+    meet(self, stop);
+    return std::move(self.parcel);
+  }
+
+  // False if it was closed already.
+  bool close() {
+    const std::lock_guard lock(mutex_);
+    for (Line<Caller>* line : {&senders_, &receivers_}) {
+      while (Caller* caller = line->pop()) caller->dismiss();
+    }
+    return !std::exchange(closed_, true);
+  }
+
+ private:
+  enum class State : std::uint8_t { awake, asleep, dismissed };
+
+  struct alignas(kCacheLine) Caller {
+    // The change of state hands the parcel back. A caller that was awake may be gone at once.
+    void dismiss() {
+      if (state.exchange(State::dismissed) == State::asleep) sleeper.wake();
+    }
+
+    std::optional<T> parcel = std::nullopt;  // a sender comes with a value, a receiver without
+    Caller* next = nullptr;
+    std::atomic<State> state = State::awake;
+    Sleeper sleeper = {};
+  };
+
+  void meet(Caller& self, const std::stop_token& stop) {
+    if (stop.stop_requested()) return;
+    const bool sends = self.parcel.has_value();
+    Patience& patience = sends ? senders_patience_ : receivers_patience_;
+    // The mutex is held for nanoseconds, far less than a sleep on it would take.
+    std::unique_lock lock(mutex_, std::try_to_lock);
+    if (!lock && !patience.spin([&] { return lock.try_lock(); })) lock.lock();
+    if (closed_) return;
+    if (Caller* partner = (sends ? receivers_ : senders_).pop()) {
+      lock.unlock();
+      self.parcel.swap(partner->parcel);
+      return partner->dismiss();
+    }
+    // Senders are served in turn. Of the receivers, the latest is the likeliest to be awake.
+    sends ? senders_.push_back(self) : receivers_.push_front(self);
+    lock.unlock();
+
+    const auto dismissed = [&] { return self.state == State::dismissed; };
+    if (patience.spin_until(dismissed) || patience.yield_until(dismissed)) return;
+    const std::stop_callback on_stop(stop, [&] {
+      const std::lock_guard guard(mutex_);
+      if ((sends ? senders_ : receivers_).remove(self)) self.dismiss();
+    });
+    if (self.state.exchange(State::asleep) == State::awake) self.sleeper.sleep();
+  }
+
+  Patience senders_patience_{0};
+  Patience receivers_patience_{0};
+  std::mutex mutex_;
+  Line<Caller> senders_;
+  Line<Caller> receivers_;
+  bool closed_ = false;
 };
 
 }  // namespace fast
@@ -330,87 +457,66 @@ template <class T>
 class FastChannel {
  public:
   explicit FastChannel(std::size_t capacity = 0)
-      : hands_off_(capacity == 0),
+      : hand_off_(capacity == 0 ? std::make_unique<fast::HandOff<T>>() : nullptr),
         oversized_(capacity > kLargestRing ? std::make_unique<Channel<T>>(capacity) : nullptr),
-        ring_(hands_off_ || oversized_ ? 1 : capacity),
+        ring_(hand_off_ || oversized_ ? 1 : capacity),
         senders_(capacity),
-        receivers_(capacity),
-        offerers_(capacity) {}
+        receivers_(capacity) {}
 
   Status send(T value, const std::stop_token& stop = {}) {
     if (oversized_) return oversized_->send(std::move(value), stop);
+    if (hand_off_) return hand_off_->send(std::move(value), stop);
     if (stop.stop_requested()) return refusal();
-    std::optional<Position> position;
-    const auto done = [&] { return (position = ring_.try_push(value)) || ring_.closed(); };
-    if (!done()) senders_.wait(stop, can_send(), done);
-    if (!position) return refusal();
+    bool sent = false;
+    const auto done = [&] { return (sent = ring_.try_push(value)) || ring_.closed(); };
+    const bool waits = !done();
+    if (waits) senders_.wait(stop, can_send(), done);
+    if (!sent) return refusal();
     receivers_.wake_one(can_receive());
-    return hands_off_ ? await_receiver(*position, stop) : Status::ok;
+    if (waits) throttle_.after_a_wait(ring_);
+    return Status::ok;
   }
 
   std::optional<T> receive(const std::stop_token& stop = {}) {
     if (oversized_) return oversized_->receive(stop);
+    if (hand_off_) return hand_off_->receive(stop);
     if (stop.stop_requested()) return std::nullopt;
     std::optional<T> value;
-    const auto done = [&] {
-      const Position oldest = ring_.oldest();
-      return offer_is_void() || ring_.try_take(oldest, value) || ring_.drained();
-    };
+    const auto done = [&] { return ring_.try_pop(value) || ring_.drained(); };
     if (!done()) receivers_.wait(stop, can_receive(), done);
-    if (!value) return std::nullopt;
-    if (hands_off_) offerers_.wake_all();
-    senders_.wake_one(can_send());
+    if (value) senders_.wake_one(can_send());
     return value;
   }
 
   void close() {
     if (oversized_) return oversized_->close();
-    if (!ring_.close()) throw std::logic_error("the channel is already closed");
+    const bool is_first = hand_off_ ? hand_off_->close() : ring_.close();
+    if (!is_first) throw std::logic_error("the channel is already closed");
     senders_.wake_all();
     receivers_.wake_all();
-    offerers_.wake_all();
   }
 
-  std::size_t size() const {
-    if (oversized_) return oversized_->size();
-    return hands_off_ ? 0 : ring_.size();
-  }
+  std::size_t size() const { return oversized_ ? oversized_->size() : ring_.size(); }
 
  private:
-  using Ring = fast::Ring<T>;
-  using Position = typename Ring::Position;
-
   // A ring takes all its memory at once. Beyond 8 MiB stage 2's channel, which grows, stands in.
-  static constexpr std::size_t kLargestRing = (8 << 20) / sizeof(typename Ring::Slot);
+  static constexpr std::size_t kLargestRing = (8 << 20) / sizeof(typename fast::Ring<T>::Slot);
 
   auto can_send() const {
-    return [this] { return !ring_.full() || ring_.closed(); };
+    return [this] { return ring_.room() > 0 || ring_.closed(); };
   }
   auto can_receive() const {
     return [this] { return ring_.size() > 0 || ring_.closed(); };
   }
 
-  // At capacity 0 the ring holds one offer, which still belongs to its sender. Closing voids it.
-  bool offer_is_void() const { return hands_off_ && ring_.closed(); }
-
   Status refusal() const { return ring_.closed() ? Status::closed : Status::cancelled; }
 
-  Status await_receiver(Position offer, const std::stop_token& stop) {
-    const auto settled = [&] { return ring_.oldest() > offer || ring_.closed(); };
-    offerers_.wait(stop, settled, settled);
-    // The sender takes its offer back just as a receiver would take it, so only one of them can.
-    std::optional<T> taken_back;
-    if (!ring_.try_take(offer, taken_back)) return Status::ok;
-    senders_.wake_one(can_send());
-    return refusal();
-  }
-
-  const bool hands_off_;
+  const std::unique_ptr<fast::HandOff<T>> hand_off_;
   const std::unique_ptr<Channel<T>> oversized_;
-  Ring ring_;
+  fast::Ring<T> ring_;
   fast::WaitingRoom senders_;
   fast::WaitingRoom receivers_;
-  fast::WaitingRoom offerers_;
+  fast::Throttle throttle_;
 };
 
 }  // namespace workerpool
