@@ -77,7 +77,7 @@ doctor:
 	@$(call tool,check) doctor
 
 test: packages
-	@$(call tool,selftest) --gtest_filter='$(or $(FILTER),*)-Seeds.*'
+	@$(call tool,selftest) --gtest_filter='$(or $(FILTER),*)-Seeds.*:DrillsInFull.*'
 
 test-seeds: packages
 	@$(call tool,selftest) --gtest_filter='Seeds.*'

@@ -27,10 +27,15 @@ std::vector<Source> test_sources(const Exercise& exercise);
 std::unique_ptr<Executable> build_tests(Workshop& workshop, const Parts& parts,
                                         DebugInfo debug_info = DebugInfo::lines);
 
+struct LibraryFlags {
+  Strings compile = {};
+  Strings link = {};
+};
+
 // A single C or C++ file with a main. It may include the submission's exercises.
 std::unique_ptr<Executable> build_program(Workshop& workshop, const fs::path& file,
                                           const Submission& submission, Profile profile,
                                           DebugInfo debug_info = DebugInfo::lines,
-                                          const Strings& libraries = {});
+                                          const LibraryFlags& libraries = {});
 
 }  // namespace grader

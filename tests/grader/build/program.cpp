@@ -53,7 +53,7 @@ std::vector<Source> program_sources(Profile profile) {
 
 std::unique_ptr<Executable> build_program(Workshop& workshop, const fs::path& file,
                                           const Submission& submission, Profile profile,
-                                          DebugInfo debug_info, const Strings& libraries) {
+                                          DebugInfo debug_info, const LibraryFlags& libraries) {
   if (!fs::is_regular_file(file)) throw Error("There is no file {}.", file.string());
   if (fs::file_size(file) > kLargestProgram) throw Error("{} is larger than 16 MB.", file.string());
   const std::string text = read_text(file);
@@ -65,8 +65,8 @@ std::unique_ptr<Executable> build_program(Workshop& workshop, const fs::path& fi
   const fs::path copy = assembly.add_file(is_c ? "source.c" : "source.cpp", path, text);
   show_progress("Compiling " + printable(file.filename().string()));
   // Searched last, so that a header beside the program never hides an exercise.
-  const Strings flags =
-      lenient_flags(is_c) + Strings{"-idirafter", fs::absolute(file).parent_path()};
+  const Strings flags = lenient_flags(is_c) + libraries.compile +
+                        Strings{"-idirafter", fs::absolute(file).parent_path()};
   assembly.compile(copy, flags, debug_info);
   // GCC only warns of a main with odd parameters. Freestanding, clang takes it for any function.
   if (is_c && executable.failure && contains(executable.failure->message, "parameter of 'main'")) {
@@ -74,7 +74,7 @@ std::unique_ptr<Executable> build_program(Workshop& workshop, const fs::path& fi
     assembly.compile(copy, flags + Strings{"-ffreestanding"}, debug_info);
   }
   if (profile != Profile::explored_program) {
-    return assembly.link(program_sources(profile), libraries);
+    return assembly.link(program_sources(profile), libraries.link);
   }
   const Strings symbols = undefined_symbols(workshop.runner(), assembly.object());
   if (!executable.failure) executable.failure = find_uncontrolled_call(symbols);

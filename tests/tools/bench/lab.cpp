@@ -59,7 +59,7 @@ std::unique_ptr<Executable> Lab::build(Program program) const {
                                                  : "run_pool.cpp";
   auto executable =
       build_program(session.workshop, folder / file, session.showcase(), Profile::plain_program,
-                    DebugInfo::lines, {"-lbenchmark", "-ltbb"});
+                    DebugInfo::lines, {.link = {"-lbenchmark", "-ltbb"}});
   if (!executable->failure) return executable;
   throw Error("{}", failure_text(*executable->failure, Palette::plain(), Length::brief));
 }

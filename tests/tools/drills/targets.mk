@@ -13,4 +13,4 @@ drills-stage%: FORCE
 
 .PHONY: test-drills
 test-drills:
-	@$(call tool,selftest) --gtest_also_run_disabled_tests --gtest_filter='$(or $(FILTER),Drills*)'
+	@$(call tool,selftest) --gtest_filter='$(or $(FILTER),Drills*)'

@@ -17,21 +17,6 @@ namespace {
 // TSan cannot see the synchronisation inside a library that was built without it.
 constexpr Profile kProfile = Profile::plain_program;
 
-// Debian's cpp-httplib has classes whose layout depends on the macros that it was compiled with.
-class RunnerWithFlags : public Runner {
- public:
-  explicit RunnerWithFlags(Strings flags) : flags_(std::move(flags)) {}
-
-  Completed run(const Command& command) override {
-    Command extended = command;
-    extended.arguments = command.arguments + flags_;
-    return Runner::run(extended);
-  }
-
- private:
-  Strings flags_;
-};
-
 Strings ask_pkg_config(Runner& runner, const std::string& question, const std::string& library) {
   const Completed answer = runner.run({{"pkg-config", question, library}});
   if (!answer.ok()) {
@@ -54,11 +39,11 @@ std::string key_of(Session& session, const RealProgram& program, const Parts& pa
 
 std::optional<Failure> build(Session& session, const RealProgram& program,
                              const Submission& submission, const fs::path& output) {
-  RunnerWithFlags runner(ask_pkg_config(session.runner, "--cflags", program.library));
-  Workshop workshop(session.options.compiler, runner);
-  const auto executable =
-      build_program(workshop, program.folder / "main.cpp", submission, kProfile, DebugInfo::lines,
-                    ask_pkg_config(session.runner, "--libs", program.library));
+  // Debian's cpp-httplib has classes whose layout depends on the macros that it was compiled with.
+  const LibraryFlags flags{.compile = ask_pkg_config(session.runner, "--cflags", program.library),
+                           .link = ask_pkg_config(session.runner, "--libs", program.library)};
+  const auto executable = build_program(session.workshop, program.folder / "main.cpp", submission,
+                                        kProfile, DebugInfo::lines, flags);
   clear_progress();
   if (executable->failure) return executable->failure;
   fs::create_directories(output.parent_path());

@@ -208,13 +208,13 @@ TEST(Drills, HonestFixesPassAndOthersDoNot) {
 }
 
 // Only `make test-drills` runs the two below: a student's exercises differ, and ten seeds are slow.
-TEST(Drills, DISABLED_ExercisesAreTheStarters) {
+TEST(DrillsInFull, ExercisesAreTheStarters) {
   for (const Drill& drill : drills().all) {
     EXPECT_EQ(read_drill(drill, "exercises").state, Part::State::untouched) << drill.name;
   }
 }
 
-TEST(Drills, DISABLED_EverySeedJudgesAlike) {
+TEST(DrillsInFull, EverySeedJudgesAlike) {
   NEEDS_SOLUTIONS();
   for_each_drill([](const Drill& drill) {
     expect_no_way_round(drill);

@@ -81,7 +81,7 @@ double Run::counter(const std::string& name) const {
 Runs run_benchmarks(tools::Session& session, const fs::path& file, const Submission& submission,
                     const Strings& arguments) {
   const auto program = build_program(session.workshop, file, submission, Profile::plain_program,
-                                     DebugInfo::lines, {"-lbenchmark"});
+                                     DebugInfo::lines, {.link = {"-lbenchmark"}});
   if (program->failure)
     throw Error("{}", failure_text(*program->failure, Palette::plain(), Length::brief));
 
