@@ -48,6 +48,8 @@ ThreadIndex this_thread();
 void fail_thread_start(std::size_t successes, bool lasting);
 // Ends that, and tells whether any start failed.
 bool restore_thread_starts();
+// Every start that this very thread makes from now on fails, or works again.
+void fail_own_thread_starts(bool fail);
 
 // What the schedule has cost so far, in events that are slow on a real machine. The test's own
 // waits (settle, pass_time, await) and spurious wake-ups are not counted.
@@ -61,6 +63,9 @@ Costs costs();
 
 // What `new` has handed out and `delete` has not taken back, large blocks aside.
 std::size_t bytes_in_use();
+// For the rest of the schedule `new` reuses deleted blocks, as a real allocator does. That shows
+// code which takes an address for a name, and hides some uses of deleted objects.
+void reuse_deleted_memory();
 
 // True only in the rerun that records a failure's story, so that notes cost nothing elsewhere.
 bool tracing();

@@ -10,6 +10,7 @@
 #include "explorer/strategies/ambush.hpp"
 #include "explorer/strategies/checkpoint.hpp"
 #include "explorer/strategies/lockstep.hpp"
+#include "explorer/strategies/long_spin.hpp"
 #include "explorer/strategies/partial_order_sampling.hpp"
 #include "explorer/strategies/pct.hpp"
 #include "explorer/strategies/random_walk.hpp"
@@ -29,6 +30,7 @@ constinit PartialOrderSampling partial_order_sampling;
 constinit Ambush ambush;
 constinit Checkpoint checkpoint;
 constinit Lockstep lockstep;
+constinit LongSpin long_spin;
 constexpr std::array<Strategy*, 10> kStrategies = {&random_walk,
                                                    &pct,
                                                    &pct,
@@ -49,6 +51,7 @@ struct Temperament {
   std::uint32_t spurious_wakeups_left = 0;
   bool timers_overtake = false;
   bool switches_at_minor_steps = false;
+  bool sits_out_spins = false;
 };
 
 const Plan* plan = nullptr;
@@ -106,7 +109,11 @@ Thread& usual_runner(Thread& self, Threads runnable) {
 }
 
 Thread& random_runner(Thread& self, Threads runnable) {
-  if (must_give_way(self, temperament.patience)) {
+  const LongSpin::Advice advice = temperament.sits_out_spins
+                                      ? long_spin.advise(self, priorities.random)
+                                      : LongSpin::Advice::none;
+  if (advice == LongSpin::Advice::go_on) return self;
+  if (advice == LongSpin::Advice::give_way || must_give_way(self, temperament.patience)) {
     priorities.demote(self);
   } else if (self.can_run() && is_minor(self.op) && !temperament.switches_at_minor_steps) {
     return self;
@@ -168,7 +175,9 @@ void follow(const Plan& new_plan) {
                  .patience = seeds.one_in(2) ? 8U : 128U,
                  .spurious_wakeups_left = seeds.one_in(3) ? 1 + seeds.below(3) : 0,
                  .timers_overtake = seeds.one_in(2),
-                 .switches_at_minor_steps = seeds.one_in(4)};
+                 .switches_at_minor_steps = seeds.one_in(4),
+                 .sits_out_spins = seeds.one_in(16)};
+  long_spin = {};
   temperament.strategy->begin(priorities, plan->expected_steps);
 }
 

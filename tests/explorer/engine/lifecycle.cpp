@@ -25,6 +25,7 @@ constinit std::array<bool, kMaxThreads> claims_next{};
 std::size_t started_by_tested_code = 0;
 
 bool start_fails() {
+  if (current->cannot_start_threads) return true;
   if (!start_fault.armed) return false;
   if (start_fault.successes_left > 0) {
     --start_fault.successes_left;
@@ -133,6 +134,8 @@ std::size_t threads_unjoined() {
 void fail_thread_start(std::size_t successes, bool lasting) {
   start_fault = {.armed = true, .lasting = lasting, .successes_left = successes};
 }
+
+void fail_own_thread_starts(bool fail) { current->cannot_start_threads = fail; }
 
 bool restore_thread_starts() {
   start_fault.armed = false;

@@ -16,15 +16,15 @@ namespace {
 // All limits are counts, so that no verdict depends on the machine's speed.
 constexpr std::uint32_t kAccessesPerSlice = 20'000;
 constexpr std::uint32_t kStepsPerSlice = 400;
-constexpr std::uint32_t kLongestSpin = 400'000;        // with nobody falling asleep
-constexpr std::uint32_t kLongestLivelock = 2'000'000;  // with nothing that the test notices
+constexpr std::uint32_t kLongestSpin = 250'000;  // of one thread, with nobody falling asleep
+constexpr std::uint32_t kLongestLivelock =
+    2'000'000;  // beyond a spin each, with nothing that the test notices
 constexpr std::uint32_t kLongestSchedule = 50'000'000;
 constexpr std::uint32_t kLongestAfterlife = 2'000;  // of threads that outlive main
 constexpr std::uint32_t kLongestBackOff = 100;      // sleeps in a row that settle() sits out
 constexpr std::uint32_t kMostIdleWakeups = 2 * kLongestBackOff;
 
 std::uint32_t effort = 0;
-std::uint32_t effort_at_last_block = 0;
 std::uint32_t effort_at_last_progress = 0;
 Costs costs_so_far;
 std::array<Thread*, kMaxThreads> selection;
@@ -56,15 +56,18 @@ void count_step(Thread& self) {
   board->heartbeat.store(board->heartbeat.load(std::memory_order_relaxed) + 1,
                          std::memory_order_relaxed);
   accesses_until_switch = kAccessesPerSlice;
-  effort += self.op == Op::compute ? kStepsPerSlice : 1;
+  const std::uint32_t cost = self.op == Op::compute ? kStepsPerSlice : 1;
+  effort += cost;
+  self.effort_since_a_block += cost;
   if (ended_at_step != kNotEnded && board->steps - ended_at_step > kLongestAfterlife) {
     pass();
   }
   if (effort > kLongestSchedule) {
     fail(Fault::timeout, "It was still running after 50 million steps.");
   }
-  const bool is_stuck = effort - effort_at_last_block > kLongestSpin ||
-                        effort - effort_at_last_progress > kLongestLivelock;
+  const bool is_stuck =
+      self.effort_since_a_block > kLongestSpin ||
+      effort - effort_at_last_progress > kLongestLivelock + thread_count * kLongestSpin;
   if (!is_stuck || setup.subject == Subject::program) return;
   if (self.op == Op::compute) fail(Fault::timeout, "A thread is in a loop that never ends.");
   fail(Fault::busy_wait, "A thread spins: it keeps the CPU busy instead of sleeping until woken.");
@@ -140,7 +143,7 @@ Wake block(const Wait& wait, const int* needs_mutex) {
     self.wake = Wake::timed_out;
   } else {
     self.state = Thread::State::blocked;
-    effort_at_last_block = effort;
+    for (Thread& thread : all_threads()) thread.effort_since_a_block = 0;
     costs_so_far.sleeps += is_sleep(self.op) ? 1 : 0;
   }
   if (setup.traced) locate(self);
@@ -179,8 +182,7 @@ Thread* successor(Thread& finished) {
 
 void mark_progress() {
   effort_at_last_progress = effort;
-  effort_at_last_block = effort;
-  for (Thread& thread : all_threads()) thread.idle_wakeups = 0;
+  for (Thread& thread : all_threads()) thread.effort_since_a_block = thread.idle_wakeups = 0;
 }
 
 Costs costs() { return costs_so_far; }
@@ -188,7 +190,6 @@ Costs costs() { return costs_so_far; }
 void reset_scheduler() {
   costs_so_far = {};
   effort = 0;
-  effort_at_last_block = 0;
   effort_at_last_progress = 0;
   accesses_until_switch = kAccessesPerSlice;
 }

@@ -39,6 +39,7 @@ struct Thread {
   bool detached = false;
   bool being_joined = false;
   bool joined = false;
+  bool cannot_start_threads = false;
   bool next_sleep_is_interrupted = false;
   const void* object = nullptr;
   const void* site = nullptr;  // the caller of the stand-in that it is in
@@ -49,6 +50,7 @@ struct Thread {
   std::uint64_t priority = 0;
   std::uint32_t steps = 0;
   std::uint32_t spins = 0;  // consecutive steps of the kinds that a spin loop is made of
+  std::uint32_t effort_since_a_block = 0;  // of any thread
   std::uint32_t idle_wakeups = 0;
   std::uint32_t has_head_start_until = 0;  // of its steps
   int unobserved = 0;

@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <new>
+#include <utility>
 
 #include "explorer/engine/schedule.hpp"
 #include "explorer/engine/tsan.hpp"
@@ -27,6 +28,8 @@ std::size_t first_reusable = 0;  // in granules; below it lie blocks that outliv
 std::size_t first_free = 0;
 std::size_t bytes_beyond_arena = 0;
 std::size_t live_bytes_in_arena = 0;
+bool reuses_blocks = false;
+std::size_t first_recyclable = 0;
 
 std::size_t granules_for(std::size_t size) { return size / kGranule + 1; }
 
@@ -49,13 +52,25 @@ void* allocate_beyond_arena(std::size_t size) {
   return block;
 }
 
+// The first granule of a block.
+std::size_t place_for(std::size_t granules) {
+  for (std::size_t block = first_recyclable; reuses_blocks && block < first_free;) {
+    const std::size_t length = granules_for(block_sizes[block]);
+    if (granule_is_freed[block] && length == granules) {
+      happens_after(&block_sizes[block]);
+      return block;
+    }
+    block += length;
+  }
+  return std::exchange(first_free, first_free + granules);
+}
+
 void* allocate(std::size_t size) {
   const std::size_t granules = granules_for(size);
   if (size > kLargestBlock || granules > block_sizes.size() - first_free) {
     return allocate_beyond_arena(size);
   }
-  const std::size_t first = first_free;
-  first_free += granules;
+  const std::size_t first = place_for(granules);
   block_sizes[first] = static_cast<std::uint32_t>(size);
   live_bytes_in_arena += size;
   // A program's fault should be one of its threads, not that it counts on fresh memory being 0.
@@ -71,6 +86,7 @@ void deallocate(void* block, void* caller) {
   __tsan_write_range_pc(block, block_sizes[first], caller);
   fill(first, kFreedPattern, true);
   live_bytes_in_arena -= block_sizes[first];
+  if (reuses_blocks) happens_before(&block_sizes[first]);
 }
 
 }  // namespace
@@ -81,6 +97,12 @@ void fail_on_freed_memory() {
 
 std::size_t bytes_in_use() { return live_bytes_in_arena; }
 
+// Blocks deleted so far are not ordered before their reuse, so they stay unused.
+void reuse_deleted_memory() {
+  reuses_blocks = true;
+  first_recyclable = first_free;
+}
+
 void reset_heap() {
   for (std::size_t block = first_reusable; block < first_free;) {
     const bool lives_on = !granule_is_freed[block];
@@ -89,6 +111,7 @@ void reset_heap() {
   }
   first_free = first_reusable;
   bytes_beyond_arena = 0;
+  reuses_blocks = false;
 }
 
 // Bookkeeping may outlive the schedule, so it stays out of the arena.

@@ -1,6 +1,7 @@
-// What `new` hands out during a schedule. Nothing is reused until the schedule ends, so every use
-// of a deleted object is seen, whether or not it races. Blocks are 64-byte aligned and filled with
-// a pattern, so neither an address nor an uninitialised member differs between runs.
+// What `new` hands out during a schedule. Unless a test asks, nothing is reused until the schedule
+// ends, so every use of a deleted object is seen, whether or not it races. Blocks are 64-byte
+// aligned and filled with a pattern, so neither an address nor an uninitialised member differs
+// between runs.
 #pragma once
 
 #include <array>
