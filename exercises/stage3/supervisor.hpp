@@ -6,8 +6,8 @@
 // The rules. W1-W3 are in worker.hpp. G1-G6 in lessons/rules.md apply as well.
 //
 // S1  `workers` jobs run at once, and never more. The workers keep W1-W3 from construction on.
-//     You may start one more thread, to supervise them. You may rely on `jobs` outliving the
-//     supervisor.
+//     You may start one more thread, to supervise them, but it carries no job and no result. You
+//     may rely on `jobs` outliving the supervisor.
 // S2  `results` closes without being asked, exactly once, and not before every worker is done with
 //     `process` and with both channels. Unless there is a stop, every job gives one result.
 // S3  After `stop` the workers leave, whether or not anyone is reading, and `results` closes.

@@ -1,3 +1,4 @@
+#include <array>
 #include <memory>
 
 #include "stage1/naive_pool_api.hpp"
@@ -125,6 +126,18 @@ SCHEDULED_TEST(NaivePool, WaitIdleWaitsForRunningJobs) {
   EXPECT_EQ(waiting.get(), 7);
 }
 
+SCHEDULED_TEST(NaivePool, WaitIdleShowsWhatEveryJobWrote) {
+  Gate gate;
+  std::array<int, 2> written{};
+  NaivePool pool(2);
+  for (int& number : written) pool.submit([&] { gate.wait(), number = 7; });
+  if (maybe("lets both jobs start")) settle();
+  gate.open();
+  if (maybe("lets both jobs end")) settle();
+  pool.wait_idle();
+  EXPECT_EQ(written[0] + written[1], 14);
+}
+
 SCHEDULED_TEST(NaivePool, SeveralThreadsMayWait) {
   Gate gate;
   NaivePool pool(any_of("workers", {1, 2}));
@@ -190,13 +203,14 @@ SCHEDULED_TEST(NaivePool, WaitingCostsNothing) {
       gate.wait();
     });
   }
+  settle();
+  EXPECT_EQ(started.count(), 2) << "Every worker must still be there after a long pause.";
   auto waiting = in_background([&] {
     if (maybe("waits for idle first")) pool->wait_idle();
     pool.reset();
   });
   pass_time(kAges);
   EXPECT_FALSE(waiting.done()) << "Waiting must not give up, however long the jobs take.";
-  EXPECT_GE(started.count(), 1);
   gate.open();
 }
 
@@ -235,5 +249,9 @@ SCHEDULED_TEST(NaivePool, KeepsNoJobBehind) {
 SCHEDULED_TEST(NaivePool, RejectsZeroWorkers) { EXPECT_THROW(NaivePool(0), std::invalid_argument); }
 
 SCHEDULED_TEST(NaivePool, SurvivesAFailedStart) {
-  expect_failed_start_is_clean(3, [] { const NaivePool pool(3); });
+  expect_failed_start_is_clean(3, [] {
+    NaivePool pool(3);
+    // A pool may start its threads only when there is work for them.
+    for (int job = any_of("jobs", {0, 3}); job > 0; --job) pool.submit([] { pass_time(1h); });
+  });
 }

@@ -13,6 +13,7 @@ struct ChannelState {
   Set offered;  // at capacity 0, by senders that still wait
   Set taken;    // from a sender that has yet to learn of it
   Set stopped;  // tokens
+  std::uint8_t closes_under_way = 0;
   bool closed = false;
 };
 
@@ -23,6 +24,7 @@ struct ChannelRules : Rules<Op, ChannelState> {
   bool on_begin(const Call<Op>& call, State& state) const {
     const bool late = call.op != Op::request_stop && state.stopped.has(call.token);
     if (call.op == Op::send && capacity == 0 && !late) state.offered.add(call.item);
+    if (call.op == Op::close) ++state.closes_under_way;
     return late;
   }
 
@@ -32,6 +34,8 @@ struct ChannelRules : Rules<Op, ChannelState> {
       case Op::receive: return receive(call, late, state, moves);
       case Op::size: return moves.must_return(value(state.buffer.size()), state);
       case Op::close: {
+        // It may have lost to a close that has yet to take effect.
+        if (--state.closes_under_way > 0) moves.may_return({Answer::threw}, state);
         const bool again = std::exchange(state.closed, true);
         return moves.must_return({again ? Answer::threw : Answer::done}, state);
       }

@@ -141,6 +141,7 @@ SCHEDULED_TEST(Channel, KeepsNoValueBehind) {
     Channel channel(3);
     for (const int value : {1, 2, 3}) channel.send(value);
     channel.receive();
+    if (maybe("fills it again")) channel.send(4);
   }
   EXPECT_EQ(live_parcels() - before, 0) << "Unread values are destroyed with the channel.";
 }
@@ -252,6 +253,14 @@ SCHEDULED_TEST(Channel, HandOffWaitsForAReceiver) {
 }
 
 SCHEDULED_TEST(Channel, HandOffAmongMany) {
+  std::optional<TestThread> neighbour;
+  if (maybe("uses a second channel meanwhile")) {
+    neighbour.emplace([] {
+      Channel other(0);
+      const TestThread sender([&] { other.send(9); });
+      EXPECT_EQ(other.receive(), 9);
+    });
+  }
   Channel channel(0);
   expect_each_value_arrives_once(channel);
 }

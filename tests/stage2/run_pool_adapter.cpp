@@ -1,6 +1,6 @@
 #include "run_pool.hpp"
 #include "stage2/run_pool_api.hpp"
-#include "support/parcel.hpp"
+#include "support/packing.hpp"
 
 namespace api {
 
@@ -11,7 +11,9 @@ std::vector<int> run_pool(const std::vector<int>& inputs, std::size_t limit,
                           const workerpool::Process<int, int>& process,
                           const std::stop_token& stop) {
   const std::vector<Payload> payloads(inputs.begin(), inputs.end());
-  const auto process_payload = [&process](const Payload& payload, const std::stop_token& token) {
+  // It owns a copy, so that calling it after a move shows.
+  const auto process_payload = [process = process](const Payload& payload,
+                                                   const std::stop_token& token) {
     return Output(process(payload.number(), token));
   };
   const std::vector<Output> outputs = workerpool::run_pool(payloads, limit, process_payload, stop);
@@ -21,10 +23,13 @@ std::vector<int> run_pool(const std::vector<int>& inputs, std::size_t limit,
 }
 
 std::vector<bool> run_pool_for_bools(const std::vector<int>& inputs, std::size_t limit,
-                                     const workerpool::Process<int, bool>& process) {
-  return workerpool::run_pool(inputs, limit, [&process](const int& input, std::stop_token token) {
+                                     const workerpool::Process<int, bool>& process,
+                                     const std::stop_token& stop) {
+  const auto process_int = [&process](const int& input, std::stop_token token) {
     return process(input, std::move(token));
-  });
+  };
+  if (support::is_absent(stop)) return workerpool::run_pool(inputs, limit, process_int);
+  return workerpool::run_pool(inputs, limit, process_int, stop);
 }
 
 }  // namespace api

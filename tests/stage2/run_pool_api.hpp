@@ -14,6 +14,7 @@ std::vector<int> run_pool(const std::vector<int>& inputs, std::size_t limit,
                           const std::stop_token& stop = {});
 
 std::vector<bool> run_pool_for_bools(const std::vector<int>& inputs, std::size_t limit,
-                                     const workerpool::Process<int, bool>& process);
+                                     const workerpool::Process<int, bool>& process,
+                                     const std::stop_token& stop = {});
 
 }  // namespace api

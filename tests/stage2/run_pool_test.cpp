@@ -112,9 +112,11 @@ SCHEDULED_TEST(RunPool, AStopReachesRunningCalls) {
   const std::stop_source source;
   const bool throws = maybe("lets the calls throw when stopped");
   Counter started;
+  Gate gate;
   const auto process = [&](int input, const stop_token& stop) {
     started.add();
     wait_for_stop(stop);
+    gate.wait();
     if (throws) throw_number(input);
     return input;
   };
@@ -123,9 +125,37 @@ SCHEDULED_TEST(RunPool, AStopReachesRunningCalls) {
   });
   pass_time(kAges);
   source.request_stop();
+  if (maybe("lets the calls take their time")) {
+    pass_time(kAges);
+    EXPECT_FALSE(batch.done()) << "Calls are still running.";
+  }
+  gate.open();
   settle();
   EXPECT_TRUE(batch.done());
   EXPECT_LE(started.count(), 4) << "After a stop each worker starts at most one more input.";
+}
+
+SCHEDULED_TEST(RunPool, ErrorsAndStopsWorkInAnyBatch) {
+  const Numbers many(1100);
+  Counter started;
+  const auto throws = [&](int, const stop_token&) -> int { throw Oddity{started.add()}; };
+  EXPECT_THROW(run_pool(many, 2, throws), Oddity);
+  EXPECT_EQ(started.count(), 1100) << "When calls throw, the others still run.";
+
+  for (const bool gives_bools : {false, true}) {
+    const std::stop_source source;
+    Counter calls;
+    const auto stops = [&](int, const stop_token&) {
+      return calls.add() == 2 && source.request_stop();
+    };
+    if (gives_bools) {
+      EXPECT_THROW(api::run_pool_for_bools(many, 1, stops, source.get_token()), Cancelled);
+    } else {
+      EXPECT_THROW(run_pool(many, 1, stops, source.get_token()), Cancelled);
+    }
+    // The caller may be a worker too.
+    EXPECT_LE(calls.count(), 4) << "After a stop each worker starts at most one more input.";
+  }
 }
 
 SCHEDULED_TEST(RunPool, BatchesAreIndependent) {

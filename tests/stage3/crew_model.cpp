@@ -36,7 +36,8 @@ struct CrewRules : Rules<Op, CrewState> {
 
   // A submit is late if a stop had returned before it.
   bool on_begin(const Call<Op>& call, State& state) const {
-    if (call.op == Op::end_input) state.ending_input = true;
+    // A pool's destructor may shut it down as well.
+    if (call.op == Op::end_input || call.op == Op::destroy) state.ending_input = true;
     if (call.op == Op::stop_parent || call.op == Op::cancel || call.op == Op::destroy) {
       state.stop_begun = true;
     }

@@ -117,12 +117,18 @@ SCHEDULED_TEST(Supervisor, DestructorStopsAndJoins) {
     fill(jobs, 2);
     const std::stop_source source;
     const stop_token parent = maybe("passes a token") ? source.get_token() : stop_token();
+    const bool stops_source = maybe("lets a stop callback stop that token");
     Gauge running;
     {
       Supervisor* own = nullptr;
       const Process process = [&](int payload, const stop_token& stop) {
         const Gauge::Inside inside(running);
-        if (payload == 1) wait_for_stop(stop), pass_time(kAges), own->results().size();
+        if (payload != 1) return payload * 10;
+        // Anybody may stop the caller's token at any time, a job's stop callback too.
+        const std::stop_callback callback(stop, [&] {
+          if (stops_source) source.request_stop();
+        });
+        wait_for_stop(stop), pass_time(kAges), own->results().size();
         return payload * 10;
       };
       Supervisor supervisor(3, jobs, process, parent);
@@ -135,6 +141,22 @@ SCHEDULED_TEST(Supervisor, DestructorStopsAndJoins) {
     source.request_stop();
   }
   EXPECT_EQ(live_parcels() - parcels_before, 0) << "Dropped jobs and results must be destroyed.";
+}
+
+SCHEDULED_TEST(Supervisor, DestructionClosesNoResultsEarly) {
+  Jobs jobs(1);
+  fill(jobs, 1);
+  const std::stop_source impatience;
+  Supervisor* own = nullptr;
+  Supervisor supervisor(1, jobs, [&](int payload, const stop_token& stop) {
+    wait_for_stop(stop);
+    const TestThread timer([&] { pass_time(1h), impatience.request_stop(); });
+    own->results().receive(impatience.get_token());
+    EXPECT_TRUE(impatience.stop_requested()) << "The results closed while a job was running.";
+    return payload * 10;
+  });
+  own = &supervisor;
+  settle();
 }
 
 SCHEDULED_TEST(Supervisor, SupervisorsAreIndependent) {

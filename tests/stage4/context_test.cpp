@@ -135,13 +135,18 @@ SCHEDULED_TEST(Context, APastDeadlineStopsItAtOnce) {
 }
 
 SCHEDULED_TEST(Context, AnEndlessTimeOutNeverFires) {
+  constexpr int kAgesInThreeYears = 19;
   const Clock::duration room = Clock::time_point::max() - Clock::now();
   const std::array timeouts = {
       Clock::duration::max(), Clock::duration::max() - 1ns, room + 1ns, room, room - 1h,
       room - 24h * 365 * 10};
   const std::stop_source parent;
   const Context context(parent.get_token(), timeouts[explorer::draw(timeouts.size())]);
-  pass_time(kAges);
+  const Context distant({}, kAgesInThreeYears * kAges + 1h);
+  for (int i = 0; i < kAgesInThreeYears; ++i) pass_time(kAges);
+  EXPECT_FALSE(distant.token().stop_requested()) << "A time-out of three years fired early.";
+  pass_time(2h);
+  EXPECT_TRUE(distant.token().stop_requested()) << "Three years are within the clock's range.";
   EXPECT_FALSE(context.token().stop_requested());
   EXPECT_EQ(context.cause(), Cause::none);
   if (maybe("stops the parent")) {
@@ -169,9 +174,18 @@ SCHEDULED_TEST(Context, TheFirstCauseStays) {
 
 SCHEDULED_TEST(Context, DestructorDoesNotWaitForTheDeadline) {
   const Clock::time_point start = Clock::now();
+  const std::stop_source parent;
+  std::optional<std::stop_callback<std::function<void()>>> callback;
   {
-    const Context context({}, 1h);
+    Context context(parent.get_token(), 1h);
+    callback.emplace(context.token(), [&] {
+      explorer::dawdle();
+      EXPECT_EQ(context.cause(), Cause::cancelled) << "The deadline has not passed.";
+    });
     if (maybe("lets the timer fall asleep")) settle();
+    const int before = any_of("first (0 nothing, 1 cancel, 2 the parent's stop)", {0, 0, 1, 2});
+    if (before == 1) context.cancel();
+    if (before == 2) parent.request_stop();
   }
   EXPECT_TRUE(Clock::now() - start < 1s) << "The destructor must wake the timer.";
   EXPECT_EQ(threads_unjoined(), 0U);

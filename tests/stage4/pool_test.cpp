@@ -160,9 +160,35 @@ SCHEDULED_TEST(Pool, ACancelReleasesEveryone) {
   EXPECT_EQ(read_all(pool.results()), Numbers()) << "The workers leave without a reader.";
 }
 
+static int any_call() { return any_of("the call (1 cancel, 2 shutdown, 3 submit)", {1, 2, 3}); }
+
+SCHEDULED_TEST(Pool, AStopCallbackMayCallItsPool) {
+  const int call = any_call();
+  const int way = any_of("the way (1 cancel, 2 parent, 3 destructor)", {1, 2, 3});
+  const std::stop_source parent;
+  Pool* own = nullptr;
+  Gate called;
+  const Process process = [&](int payload, const stop_token& stop) {
+    const std::stop_callback callback(stop, [&] {
+      if (call == 1) own->cancel();
+      if (call == 2) own->shutdown();
+      if (call == 3) own->submit(job(2));
+      called.open();
+    });
+    called.wait();
+    return payload * 10;
+  };
+  Pool pool(1, process, parent.get_token());
+  own = &pool;
+  pool.submit(job(1));
+  settle();
+  if (way == 1) pool.cancel();
+  if (way == 2) parent.request_stop();
+}
+
 SCHEDULED_TEST(Pool, AStopCallbackMayCallAPool) {
   // Each pool's job has a stop callback that calls its own pool, or the other one.
-  const int call = any_of("the call (1 cancel, 2 shutdown, 3 submit)", {1, 2, 3});
+  const int call = any_call();
   const bool crosswise = maybe("lets each callback call the other pool");
   std::array<Pool*, 2> pools{};
   Gate gate;
@@ -189,6 +215,32 @@ SCHEDULED_TEST(Pool, AStopCallbackMayCallAPool) {
   }
   gate.open();
   for (Pool* pool : pools) read_all(pool->results());
+}
+
+SCHEDULED_TEST(Pool, JobsMayShareAnId) {
+  Gate gate;
+  Log accepted;
+  Log started;
+  Counter stopped;
+  Pool pool(2, [&](int payload, const stop_token& stop) {
+    started.add(payload);
+    payload == 1 ? gate.wait() : (wait_for_stop(stop), static_cast<void>(stopped.add()));
+    return payload * 10;
+  });
+  const auto submit = [&](int number) {
+    if (pool.submit({0, number}) == Status::ok) accepted.add(number);
+  };
+  submit(1), submit(2);
+  const TestThread first([&] { submit(3); });
+  const TestThread second([&] { submit(4); });
+  settle();
+  gate.open();
+  pool.results().receive();
+  settle();
+  EXPECT_EQ(accepted.sorted(), started.sorted()) << "A submit is `ok` once its own job is taken.";
+  pool.cancel();
+  settle();
+  EXPECT_EQ(stopped.count(), 2) << "Every running job's token must stop, whatever its id.";
 }
 
 SCHEDULED_TEST(Pool, DestructorCancelsAndJoins) {
@@ -245,6 +297,13 @@ SCHEDULED_TEST(Pool, RejectsZeroWorkers) {
 
 SCHEDULED_TEST(Pool, SurvivesAFailedStart) {
   const std::stop_source parent;
-  expect_failed_start_is_clean(4, [&] { const Pool pool(3, times_ten, parent.get_token()); });
+  expect_failed_start_is_clean(4, [&] {
+    const Process held = [](int payload, const stop_token& stop) {
+      return wait_for_stop(stop), payload;
+    };
+    Pool pool(3, held, parent.get_token());
+    // A pool may start its threads only when there is work for them.
+    for (int number = any_of("jobs", {0, 3}); number > 0; --number) pool.submit(job(number));
+  });
   parent.request_stop();
 }

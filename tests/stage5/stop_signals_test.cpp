@@ -114,6 +114,12 @@ class Snapshot {
   std::vector<Treatment> treatments_;
 };
 
+void expect_no_sigterm_pending() {
+  sigset_t pending;
+  sigpending(&pending);
+  require(sigismember(&pending, SIGTERM) == 0, "T4", "The destructor leaves a signal pending.");
+}
+
 // As a program might have it before the object is made.
 void give_signals_a_history() {
   struct sigaction action {};
@@ -140,6 +146,9 @@ FREE_TEST(StopSignals, BlocksBothBeforeAnyThreadStarts) {
   }).join();
   wait_until_others_sleep();
   before.expect_others_unchanged();
+  now_testing("T2", "a SIGHUP came, which the program had blocked");
+  receive_signal(SIGHUP);
+  wait_until_others_sleep();
   destroy(signals);
 }
 
@@ -159,6 +168,20 @@ FREE_TEST(StopSignals, EachSignalStopsTheNextToken) {
       expect_signals_counted(signals, 2);
       destroy(signals);
     }
+  }
+}
+
+FREE_TEST(StopSignals, TheProgramMaySignalItself) {
+  for (const int number : {SIGTERM, SIGINT}) {
+    Signals signals = construct();
+    now_testing("T1", "the program sent itself a signal");
+    sigqueue(getpid(), number, {});
+    wait_until_others_sleep();
+    expect_signals_counted(signals, 1);
+    kill(getpid(), number);
+    wait_until_others_sleep();
+    expect_signals_counted(signals, 2);
+    destroy(signals);
   }
 }
 
@@ -257,11 +280,30 @@ FREE_TEST(StopSignals, PutsBackWhatItFound) {
       for (int i = 0; i < count; ++i) deliver(i == 1 ? SIGTERM : SIGINT);
       destroy(signals);
       before.expect_unchanged();
-      sigset_t pending;
-      sigpending(&pending);
-      require(sigismember(&pending, SIGTERM) == 0, "T4", "The destructor leaves a signal pending.");
+      expect_no_sigterm_pending();
     }
   }
+}
+
+// Its thread is kept busy until the destructor waits, and then finds a SIGINT from outside first.
+FREE_TEST(StopSignals, LeavesNoSignalOfItsOwn) {
+  block(SIGINT), block(SIGTERM);
+  hold_whoever_is_interrupted();
+  std::binary_semaphore may_destroy(0);
+  std::thread owner([&] {
+    Signals signals = std::make_unique<api::StopSignals>();
+    block(SIGUSR1);
+    may_destroy.acquire();
+    signals.reset();
+  });
+  interrupt_its_thread();
+  deliver(SIGINT);
+  now_testing("T4", "the destructor ran");
+  may_destroy.release();
+  wait_until_others_sleep();
+  release_interrupted();
+  owner.join();
+  expect_no_sigterm_pending();
 }
 
 FREE_TEST(StopSignals, AnotherObjectCountsFromZero) {

@@ -11,9 +11,10 @@ struct ElasticPool::Subject {
   Tested pool;
 };
 
+ElasticPool::ElasticPool(std::size_t capacity) : subject_(new Subject{Tested(capacity)}) {}
+
 ElasticPool::ElasticPool(std::size_t capacity, const Handler& on_error)
-    : subject_(on_error ? new Subject{Tested(capacity, on_error)} : new Subject{Tested(capacity)}) {
-}
+    : subject_(new Subject{Tested(capacity, on_error)}) {}
 
 ElasticPool::~ElasticPool() { delete subject_; }
 

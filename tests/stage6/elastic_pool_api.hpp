@@ -17,7 +17,8 @@ using Handler = std::function<void(const std::exception_ptr&)>;
 
 class ElasticPool {
  public:
-  explicit ElasticPool(std::size_t capacity, const Handler& on_error = nullptr);
+  explicit ElasticPool(std::size_t capacity);
+  ElasticPool(std::size_t capacity, const Handler& on_error);
   ElasticPool(const ElasticPool&) = delete;
   ElasticPool& operator=(const ElasticPool&) = delete;
   ~ElasticPool();

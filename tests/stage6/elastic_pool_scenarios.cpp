@@ -120,18 +120,7 @@ class Scenario {
   }
 
   Action requesting_stop() {
-    return [this] {
-      referee_->watch({Op::request_stop}, [this] {
-        try {
-          pool_->request_stop();
-        } catch (const std::system_error&) {
-          // It may start a thread of its own, and meet a failure that was meant for add_worker.
-          if (!features_.failed_starts) throw;
-          explorer::restore_thread_starts();
-          pool_->request_stop();
-        }
-      });
-    };
+    return [this] { referee_->watch({Op::request_stop}, [this] { pool_->request_stop(); }); };
   }
 
   Action stopping(Op op = Op::stop) {
@@ -158,11 +147,10 @@ class Scenario {
   void add(bool fails) {
     const int worker = workers_.add();
     if (worker > kMostWorkers) return;
-    // The failure strikes the next start, which may be another thread's.
-    const Op op = features_.failed_starts ? Op::add_that_may_fail : Op::add;
+    const Op op = fails ? Op::add_that_may_fail : Op::add;
     std::optional<api::WorkerId> id;
     referee_->watch({op, worker}, [&] {
-      if (fails) explorer::fail_thread_start(0, false);
+      explorer::fail_own_thread_starts(fails);
       Reply reply;
       try {
         id = pool_->add_worker([this, worker](int job) { run(worker, job); });
@@ -170,7 +158,7 @@ class Scenario {
       } catch (const std::system_error&) {
         reply = {Answer::threw};
       }
-      if (fails) explorer::restore_thread_starts();
+      explorer::fail_own_thread_starts(false);
       return reply;
     });
     if (id) publish(worker, *id);

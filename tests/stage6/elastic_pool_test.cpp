@@ -221,10 +221,26 @@ SCHEDULED_TEST(ElasticPool, LongQueuesAreCountedAndDrained) {
   int ran = 0;
   ElasticPool pool(kJobs);
   add(pool, [&](int job) {
-    if (job == 0) pass_time(kAges);
+    if (job == 2) pass_time(kAges);
     EXPECT_EQ(job, ran++);
   });
-  for (int job = 0; job < kJobs; ++job) pool.delegate(job);
+  // The queue grows long after its front has moved on.
+  for (int job = 0; job < kJobs; ++job) {
+    pool.delegate(job);
+    if (job <= 2) settle();
+  }
   EXPECT_EQ(pool.stop(), 0U);
   EXPECT_EQ(ran, kJobs);
+
+  // A worker that took several jobs at once would keep them from one that comes later.
+  HeldJobs slow;
+  Counter quick;
+  ElasticPool shared(kJobs);
+  for (int job = 0; job < kJobs; ++job) shared.delegate(job);
+  add(shared, slow.run());
+  settle();
+  add(shared, [&](int /*job*/) { quick.add(); });
+  settle();
+  EXPECT_EQ(quick.count(), kJobs - 1) << "No job waits while a worker is idle.";
+  slow.gate.open();
 }

@@ -1,5 +1,6 @@
 // Steps 4 and 5: jobs that call their pool or throw, and threads that cannot start.
 #include <list>
+#include <set>
 
 #include "stage6/jobs.hpp"
 #include "stage6/terminations.hpp"
@@ -47,6 +48,36 @@ SCHEDULED_TEST(ElasticPool, AThreadWithAnOldWorkersIdMayStop) {
   const auto stop = [&] { EXPECT_FALSE(stop_is_refused(pool)) << "This is no job's thread."; };
   const TestThread first(stop);
   const TestThread second(stop);
+}
+
+// It may get the id of the idle worker, which the first stop has joined.
+SCHEDULED_TEST(ElasticPool, AThreadThatStartsDuringAStopMayStop) {
+  HeldJobs jobs;
+  ElasticPool pool(1);
+  add(pool, jobs.run());
+  add(pool, jobs.run());
+  delegate_all(pool, {1});
+  settle();
+  const auto stop = [&] { EXPECT_FALSE(stop_is_refused(pool)) << "This is no job's thread."; };
+  const TestThread first(stop);
+  settle();
+  const TestThread second(stop);
+  settle();
+  jobs.gate.open();
+}
+
+SCHEDULED_TEST(ElasticPool, AJobsDelegateWaitsLikeAnyOther) {
+  Counter accepted;
+  ElasticPool pool(1);
+  add(pool, [&](int job) {
+    if (job == 1) delegate_all(pool, {2, 3}), accepted.add();
+  });
+  delegate_all(pool, {1});
+  pass_time(kAges);
+  EXPECT_EQ(accepted.count(), 0) << "The queue is full.";
+  add(pool, do_nothing);
+  settle();
+  EXPECT_EQ(accepted.count(), 1);
 }
 
 SCHEDULED_TEST(ElasticPool, JobsMayCallThePoolDuringDestruction) {
@@ -131,26 +162,30 @@ SCHEDULED_TEST(ElasticPool, TheHandlerIsPartOfTheJob) {
 }
 
 SCHEDULED_TEST(ElasticPool, WithNoHandlerAnErrorTerminates) {
-  enum class Moment { running, removed, stopping };
+  enum class Moment { running, removed, stopping, destroyed };
   const std::array errors{
       std::make_exception_ptr(std::runtime_error("a job failed")),
       std::make_exception_ptr(workerpool::Cancelled()), std::make_exception_ptr(std::bad_alloc()),
       std::make_exception_ptr(std::system_error(EDEADLK, std::generic_category())),
       std::make_exception_ptr(Oddity{})};
   hold_terminating_threads();
-  // A terminating thread never comes back, so each case has a pool, and none is destroyed.
+  // A terminating thread never comes back, so each case has a pool, and no destructor returns.
   std::list<HeldJobs> held;
-  std::list<ElasticPool> pools;
-  for (const Moment moment : {Moment::running, Moment::removed, Moment::stopping}) {
+  std::list<TestThread> destroyers;
+  for (const Moment moment :
+       {Moment::running, Moment::removed, Moment::stopping, Moment::destroyed}) {
     for (const std::exception_ptr& error : errors) {
       HeldJobs& jobs = held.emplace_back();
-      ElasticPool& pool = pools.emplace_back(1);
+      // Both ways of giving no handler.
+      ElasticPool& pool =
+          *(moment == Moment::removed ? new ElasticPool(1, nullptr) : new ElasticPool(1));
       const WorkerId id =
           add(pool, [&](int job) { jobs.run()(job), std::rethrow_exception(error); });
       delegate_all(pool, {1});
       jobs.started.wait_for(1);
       if (moment == Moment::removed) pool.remove_worker(id);
       if (moment == Moment::stopping) pool.request_stop();
+      if (moment == Moment::destroyed) destroyers.emplace_back([&pool] { delete &pool; }), settle();
       const int before = terminations();
       jobs.gate.open();
       settle();
@@ -217,16 +252,33 @@ SCHEDULED_TEST(ElasticPool, AFailedAddLeavesThePoolUsable) {
   EXPECT_EQ(pool.stop(), has_worker ? 0U : 2U);
 }
 
+// It gives an id only if workers start lazily, or on another thread.
+static std::optional<WorkerId> add_that_fails(ElasticPool& pool) {
+  explorer::fail_own_thread_starts(true);
+  try {
+    return pool.add_worker(do_nothing);
+  } catch (const std::system_error&) {
+    explorer::note("add_worker throws");
+    return std::nullopt;
+  }
+}
+
 SCHEDULED_TEST(ElasticPool, AFailedAddDoesNotHoldUpAStop) {
   ElasticPool pool(1);
-  const TestThread adder([&] {
-    explorer::fail_thread_start(0, false);
-    try {
-      pool.add_worker(do_nothing);
-    } catch (const std::system_error&) {
-      explorer::note("add_worker throws");
-    }
-    explorer::restore_thread_starts();
-  });
+  const TestThread adder([&] { add_that_fails(pool); });
   EXPECT_EQ(pool.stop(), 0U);
+}
+
+SCHEDULED_TEST(ElasticPool, AFailedAddLeavesNoId) {
+  ElasticPool pool(1);
+  std::set<WorkerId> ids{add(pool, do_nothing)};
+  auto failing = in_background([&] { return add_that_fails(pool); });
+  EXPECT_TRUE(ids.insert(add(pool, do_nothing)).second) << "Two workers have the same id.";
+  if (failing.get()) ids.insert(*failing.get());
+  EXPECT_TRUE(ids.insert(add(pool, do_nothing)).second) << "Two workers have the same id.";
+  for (const WorkerId id : ids) {
+    for (const WorkerId near : {id - 1, id + 1}) {
+      if (!ids.contains(near)) EXPECT_FALSE(pool.remove_worker(near)) << "No worker has this id.";
+    }
+  }
 }

@@ -85,9 +85,13 @@ SCHEDULED_TEST(ElasticPool, OnlyALiveIdIsRemovedAndOnlyOnce) {
   const bool removed = pool.remove_worker(id);
   EXPECT_NE(removed, other.get()) << "Exactly one of two removals returns true.";
   if (maybe("lets the worker leave")) settle();
-  const WorkerId next = add(pool, do_nothing);
+  Log ran;
+  const WorkerId next = add(pool, record_in(ran));
   EXPECT_NE(next, id) << "Ids are never reused.";
   EXPECT_FALSE(pool.remove_worker(id));
+  delegate_all(pool, {1});
+  settle();
+  EXPECT_EQ(ran.in_order(), Numbers({1})) << "A refused removal must change nothing.";
   EXPECT_TRUE(pool.remove_worker(next));
 }
 
@@ -105,12 +109,36 @@ SCHEDULED_TEST(ElasticPool, ManyWorkersComeAndGo) {
   EXPECT_EQ(started.count(), kWorkers);
   delegate_all(pool, {kWorkers});
   for (const WorkerId id : ids) EXPECT_TRUE(pool.remove_worker(id));
+  // This one takes the queued job, and must not wait for the removed ones' jobs.
+  const WorkerId passing = add(pool, do_nothing);
+  settle();
+  pool.remove_worker(passing);
+  delegate_all(pool, {kWorkers + 1});
   gate.open();
   settle();
   EXPECT_EQ(started.count(), kWorkers) << "A removed worker takes no further job.";
-  ids.insert(add(pool, do_nothing));
-  EXPECT_EQ(ids.size(), kWorkers + 1U) << "Ids are never reused.";
+  ids.insert({passing, add(pool, do_nothing)});
+  EXPECT_EQ(ids.size(), kWorkers + 2U) << "Ids are never reused.";
   EXPECT_EQ(pool.stop(), 0U);
+}
+
+SCHEDULED_TEST(ElasticPool, IdsOutliveTheirWorkers) {
+  explorer::reuse_deleted_memory();
+  HeldJobs jobs;
+  ElasticPool pool(1);
+  std::set<WorkerId> ids{add(pool, jobs.run())};
+  delegate_all(pool, {1});
+  settle();
+  for (int i = 0; i < 130; ++i) {
+    const WorkerId id = add(pool, do_nothing);
+    EXPECT_TRUE(ids.insert(id).second) << "Ids are never reused.";
+    pool.remove_worker(id);
+    settle();
+  }
+  delegate_all(pool, {2});
+  jobs.gate.open();
+  settle();
+  EXPECT_EQ(jobs.finished.in_order(), Numbers({1, 2})) << "The first worker is still there.";
 }
 
 SCHEDULED_TEST(ElasticPool, StopWaitsForRemovedWorkersAndCountsTheRest) {

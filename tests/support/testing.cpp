@@ -29,6 +29,15 @@ constexpr explorer::Budget kBudget{.schedules = 200, .on_real_threads = 2, .step
 
 void (*test_body)() = nullptr;
 
+void run_test_body() {
+  const int parcels_before = live_parcels();
+  run_guarded(test_body);
+  // A thread that was left running is the better explanation, and is reported next.
+  if (live_parcels() > parcels_before && threads_unjoined() == 0) {
+    explorer::fail(explorer::Fault::assertion, "A payload or an output was never destroyed.", "G4");
+  }
+}
+
 // EXPECT_EQ(actual, expected) and EXPECT_TRUE print small tables. A sentence reads better.
 std::string as_sentence(const std::string& summary) {
   std::vector<std::string> lines;
@@ -75,8 +84,7 @@ class EndScheduleOnFailure final : public testing::EmptyTestEventListener {
 
 void explore(void (*body)()) {
   test_body = body;
-  const explorer::Outcome outcome =
-      explorer::serve_request({.body = [] { run_guarded(test_body); }}, kBudget);
+  const explorer::Outcome outcome = explorer::serve_request({.body = run_test_body}, kBudget);
   EXPECT_TRUE(outcome.fault == explorer::Fault::none)
       << "Schedule " << outcome.schedules << ": " << outcome.message.view();
 }
@@ -104,7 +112,10 @@ void throw_number(int number) {
 }
 
 void expect_failed_start_is_clean(int starts, const std::function<void()>& work) {
-  explorer::fail_thread_start(explorer::draw(starts), maybe("fails every later start too"));
+  const std::size_t successes = explorer::draw(starts);
+  const bool lasting = maybe("fails every later start too");
+  const std::size_t started_before = threads_started();
+  explorer::fail_thread_start(successes, lasting);
   bool threw_system_error = false;
   try {
     work();
@@ -112,6 +123,12 @@ void expect_failed_start_is_clean(int starts, const std::function<void()>& work)
     threw_system_error = true;
   }
   const bool a_start_failed = explorer::restore_thread_starts();
+  if (a_start_failed && !threw_system_error && !lasting) {
+    // It may have tried again. Then it has started as many threads as it does undisturbed.
+    const std::size_t started = threads_started() - started_before;
+    work();
+    if (threads_started() - started_before == 2 * started) return;
+  }
   EXPECT_EQ(threw_system_error, a_start_failed) << "A failed start must reach the caller.";
   EXPECT_EQ(threads_unjoined(), 0U) << "The threads that did start must be joined first.";
 }

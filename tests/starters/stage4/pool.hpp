@@ -6,7 +6,8 @@
 // The rules. S1 and W2 are in exercises/stage3/. G1-G6 in lessons/rules.md apply as well.
 //
 // P1  Any thread may call `submit`. There is no queue: the call waits until a worker takes the
-//     job. Every `ok` gives one result, unless the pool is cancelled. S1 and W2 hold here too.
+//     job. Every `ok` gives one result, unless the pool is cancelled. Ids may repeat. S1 and W2
+//     hold here too.
 // P2  `shutdown` may be called more than once, by several threads together, and from a job. It
 //     does not throw and does not wait for jobs. Once any one call has returned, later submits
 //     return `closed`, and so do waiting submits whose job no worker has taken. Accepted jobs run
