@@ -6,7 +6,8 @@
 // The rules. G1-G3 and G5 in lessons/rules.md apply as well. Signals belong to the whole process,
 // so in place of G6 you may rely on this: one object exists at a time; it is made while the program
 // has no other thread; and the same thread destroys it, after those started meanwhile have ended.
-// Below, "a signal" is a SIGINT or a SIGTERM that is sent to the process, by `kill` or `sigqueue`.
+// Below, "a signal" is a SIGINT or a SIGTERM that is sent to the process with `kill` or `sigqueue`,
+// from outside or by the rest of the program.
 //
 // T1  From the constructor's return until destruction begins, no signal ends the process. The first
 //     one stops `first()`, the second then stops `second()`, and later ones do nothing. The two

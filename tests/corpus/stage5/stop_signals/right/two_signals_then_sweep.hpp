@@ -1,5 +1,5 @@
 // The thread ends after two signals. The destructor wakes it through the process, knowing its own
-// signal by the sender, and sweeps up what is pending before it restores the mask.
+// signal by its value, and sweeps up what is pending before it restores the mask.
 #pragma once
 
 #include <signal.h>
@@ -30,7 +30,7 @@ class StopSignals {
 
   ~StopSignals() {
     // Both kinds, since one may merge with a signal from outside that is pending.
-    for (const int number : {SIGINT, SIGTERM}) sigqueue(getpid(), number, {});
+    for (const int number : {SIGINT, SIGTERM}) sigqueue(getpid(), number, {.sival_ptr = this});
     watcher_.get();
     const timespec no_wait{};
     while (sigtimedwait(&both_, nullptr, &no_wait) > 0) continue;
@@ -44,7 +44,7 @@ class StopSignals {
   bool came_from_outside() const {
     siginfo_t information{};
     while (sigwaitinfo(&both_, &information) < 0) continue;
-    return information.si_code != SI_QUEUE || information.si_pid != getpid();
+    return information.si_code != SI_QUEUE || information.si_value.sival_ptr != this;
   }
 
   sigset_t both_{};
