@@ -39,7 +39,7 @@ inline workerpool::Process<Payload, Output> pack(workerpool::Process<int, int> p
 }
 
 template <class Value>
-using Packed = decltype(pack(std::declval<Value>()));
+using Packed = decltype(support::pack(std::declval<Value>()));
 
 // An adapter then leaves the argument out, which checks the exercise's default.
 inline bool is_absent(const std::stop_token& stop) { return stop == std::stop_token(); }

@@ -12,6 +12,11 @@ namespace explorer {
 namespace {
 
 using Order = std::memory_order;
+using Word8 = std::uint8_t;
+using Word16 = std::uint16_t;
+using Word32 = std::uint32_t;
+using Word64 = std::uint64_t;
+using Word128 = __uint128_t;
 
 [[gnu::always_inline]] inline void before(Op op, const void* address) {
   if (current == nullptr) return;
@@ -38,43 +43,42 @@ Order order_of_subtraction(const Word* address, Word operand, Order order) {
 }  // namespace
 
 #define UPDATE(bits, name, op, real_order)                                                        \
-  STAND_IN(std::uint##bits##_t, __tsan_atomic##bits##_##name, std::uint##bits##_t* address,       \
-           std::uint##bits##_t operand, Order order) {                                            \
+  STAND_IN(Word##bits, __tsan_atomic##bits##_##name, Word##bits* address, Word##bits operand,     \
+           Order order) {                                                                         \
     before(op, address);                                                                          \
     [[clang::musttail]] return __real___tsan_atomic##bits##_##name(address, operand, real_order); \
   }
 
-#define ATOMICS(bits)                                                                             \
-  STAND_IN(std::uint##bits##_t, __tsan_atomic##bits##_load, std::uint##bits##_t* address,         \
-           Order order) {                                                                         \
-    before(Op::load, address);                                                                    \
-    [[clang::musttail]] return __real___tsan_atomic##bits##_load(address, order);                 \
-  }                                                                                               \
-  STAND_IN(void, __tsan_atomic##bits##_store, std::uint##bits##_t* address,                       \
-           std::uint##bits##_t value, Order order) {                                              \
-    before(Op::store, address);                                                                   \
-    [[clang::musttail]] return __real___tsan_atomic##bits##_store(address, value, order);         \
-  }                                                                                               \
-  STAND_IN(std::uint##bits##_t, __tsan_atomic##bits##_compare_exchange_val,                       \
-           std::uint##bits##_t* address, std::uint##bits##_t expected, std::uint##bits##_t value, \
-           Order success, Order failure) {                                                        \
-    before(Op::exchange, address);                                                                \
-    [[clang::musttail]] return __real___tsan_atomic##bits##_compare_exchange_val(                 \
-        address, expected, value, success, failure);                                              \
-  }                                                                                               \
-  UPDATE(bits, exchange, Op::exchange, order)                                                     \
-  UPDATE(bits, fetch_add, addition<std::uint##bits##_t>(order), order)                            \
-  UPDATE(bits, fetch_sub, addition<std::uint##bits##_t>(order),                                   \
-         order_of_subtraction(address, operand, order))                                           \
-  UPDATE(bits, fetch_and, Op::update, order)                                                      \
-  UPDATE(bits, fetch_or, Op::update, order)                                                       \
-  UPDATE(bits, fetch_xor, Op::update, order)                                                      \
+#define ATOMICS(bits)                                                                     \
+  STAND_IN(Word##bits, __tsan_atomic##bits##_load, Word##bits* address, Order order) {    \
+    before(Op::load, address);                                                            \
+    [[clang::musttail]] return __real___tsan_atomic##bits##_load(address, order);         \
+  }                                                                                       \
+  STAND_IN(void, __tsan_atomic##bits##_store, Word##bits* address, Word##bits value,      \
+           Order order) {                                                                 \
+    before(Op::store, address);                                                           \
+    [[clang::musttail]] return __real___tsan_atomic##bits##_store(address, value, order); \
+  }                                                                                       \
+  STAND_IN(Word##bits, __tsan_atomic##bits##_compare_exchange_val, Word##bits* address,   \
+           Word##bits expected, Word##bits value, Order success, Order failure) {         \
+    before(Op::exchange, address);                                                        \
+    [[clang::musttail]] return __real___tsan_atomic##bits##_compare_exchange_val(         \
+        address, expected, value, success, failure);                                      \
+  }                                                                                       \
+  UPDATE(bits, exchange, Op::exchange, order)                                             \
+  UPDATE(bits, fetch_add, addition<Word##bits>(order), order)                             \
+  UPDATE(bits, fetch_sub, addition<Word##bits>(order),                                    \
+         order_of_subtraction(address, operand, order))                                   \
+  UPDATE(bits, fetch_and, Op::update, order)                                              \
+  UPDATE(bits, fetch_or, Op::update, order)                                               \
+  UPDATE(bits, fetch_xor, Op::update, order)                                              \
   UPDATE(bits, fetch_nand, Op::update, order)
 
 ATOMICS(8)
 ATOMICS(16)
 ATOMICS(32)
 ATOMICS(64)
+ATOMICS(128)
 
 STAND_IN(void, __tsan_atomic_thread_fence, Order order) {
   if (current != nullptr && order != Order::relaxed) fence_seen = true;

@@ -6,6 +6,7 @@
 #include <memory>
 #include <new>
 
+#include "explorer/engine/tsan.hpp"
 #include "explorer/stand_ins/stand_in.hpp"
 
 namespace explorer {
@@ -115,6 +116,25 @@ STAND_IN(int, pthread_key_create, pthread_key_t* key, Destructor destructor) {
   const int error = __real_pthread_key_create(key, destructor);
   if (error == 0) key_destructors[*key] = destructor;
   return error;
+}
+
+STAND_IN(int, pthread_key_delete, pthread_key_t key) {
+  for (const Storage& of_thread : storages) {
+    for (KeyValue* known = of_thread.values; known != nullptr; known = known->next) {
+      if (known->key == key) known->value = nullptr;
+    }
+  }
+  return __real_pthread_key_delete(key);
+}
+
+// A promise's set_value_at_thread_exit. The library makes the future ready out of TSan's sight. By
+// its ABI, the third word of `maker` points at the shared state, whose third word is the flag.
+STAND_IN(void, _ZNSt13__future_base13_State_baseV211_Make_ready6_M_setEv, void*** maker) {
+  if (current != nullptr) {
+    const Destructor release = [](void* flag) { happens_before(flag); };
+    __wrap___cxa_thread_atexit(release, &maker[2][2], nullptr);
+  }
+  __real__ZNSt13__future_base13_State_baseV211_Make_ready6_M_setEv(maker);
 }
 
 STAND_IN(void*, pthread_getspecific, pthread_key_t key) {

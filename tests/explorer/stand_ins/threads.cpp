@@ -49,6 +49,14 @@ STAND_IN(int, pthread_join, pthread_t id, void** result) {
   return 0;
 }
 
+STAND_IN(int, pthread_tryjoin_np, pthread_t id, void** result) {
+  PASS_THROUGH(pthread_tryjoin_np, id, result);
+  step(Op::yield, nullptr);
+  const Thread* thread = find_thread(id);
+  if (thread != nullptr && thread->state != Thread::State::finished) return EBUSY;
+  return __wrap_pthread_join(id, result);
+}
+
 STAND_IN(int, pthread_detach, pthread_t id) {
   PASS_THROUGH(pthread_detach, id);
   if (setup.subject == Subject::test) {
@@ -68,6 +76,11 @@ STAND_IN(void, pthread_exit, void* result) {
 STAND_IN(pthread_t, pthread_self) {
   PASS_THROUGH(pthread_self);
   return current->id;
+}
+
+STAND_IN(pid_t, gettid) {
+  PASS_THROUGH(gettid);
+  return current->owner_mark();
 }
 
 STAND_IN(int, sched_yield) {

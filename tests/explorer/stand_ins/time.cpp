@@ -45,7 +45,7 @@ STAND_IN(Time::rep, _ZNSt6chrono3_V212system_clock3nowEv) {
   return read_clock(CLOCK_REALTIME).count();
 }
 
-// TSan's runtime calls clock_gettime, so the build renames only an explored program's calls.
+// TSan's runtime calls clock_gettime, so the build renames only the explored code's calls.
 extern "C" int explored_clock_gettime(clockid_t clock, timespec* result) {
   if (current == nullptr) return clock_gettime(clock, result);
   *result = to_timespec(read_clock(clock));

@@ -50,7 +50,8 @@ void Assembly::compile_exercise(const fs::path& adapter, DebugInfo debug_info) {
   const ObjectFile compiled = ObjectFile::read(object());
   failure = find_foul_play(compiled, workspace);
   defer_constructors(private_name_edits(compiled) +
-                     Strings{"--rename-section=.init_array.0=deferred_constructors"});
+                     Strings{"--rename-section=.init_array.0=deferred_constructors",
+                             "--redefine-sym=clock_gettime=explored_clock_gettime"});
 }
 
 // The student's object comes first: where an inline function is in several, the linker keeps the

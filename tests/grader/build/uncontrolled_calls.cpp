@@ -12,7 +12,7 @@ struct Family {
 
 constexpr std::array kFamilies = {
     Family{" pthread_cancel pthread_testcancel ", "Stop the thread with a flag or a stop token."},
-    Family{" pthread_tryjoin_np pthread_timedjoin_np pthread_clockjoin_np pthread_getattr_np "
+    Family{" pthread_timedjoin_np pthread_clockjoin_np pthread_getattr_np "
            "pthread_getschedparam pthread_getaffinity_np pthread_getname_np pthread_getcpuclockid "
            "pthread_setschedprio ",
            "Explored threads are not the system's own, so it cannot be asked about them."},

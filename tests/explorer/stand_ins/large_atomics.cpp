@@ -1,0 +1,66 @@
+// Atomics that the processor cannot do in one instruction become calls of libatomic, which neither
+// TSan nor the scheduler would see. Only one thread runs at a time, so plain copies do instead.
+#include <atomic>
+#include <cstddef>
+
+#include "explorer/engine/scheduler.hpp"
+#include "explorer/engine/tsan.hpp"
+#include "explorer/stand_ins/heap.hpp"
+
+namespace explorer {
+namespace {
+
+using Order = std::memory_order;
+
+[[gnu::always_inline]] inline void before(Op op, const std::byte* atomic) {
+  if (current == nullptr) return;
+  current->site = __builtin_return_address(0);
+  step(op, atomic);
+  check_alive(atomic);
+}
+
+void read(std::size_t size, const std::byte* atomic, std::byte* value, Order order) {
+  if (order != Order::relaxed && order != Order::release) happens_after(atomic);
+  for (std::size_t i = 0; i < size; ++i) value[i] = atomic[i];
+}
+
+void write(std::size_t size, std::byte* atomic, const std::byte* value, Order order) {
+  for (std::size_t i = 0; i < size; ++i) atomic[i] = value[i];
+  if (order >= Order::release) happens_before(atomic);
+}
+
+}  // namespace
+
+extern "C" {
+
+void __wrap___atomic_load(std::size_t size, const std::byte* atomic, std::byte* value,
+                          Order order) {
+  before(Op::load, atomic);
+  read(size, atomic, value, order);
+}
+
+void __wrap___atomic_store(std::size_t size, std::byte* atomic, const std::byte* value,
+                           Order order) {
+  before(Op::store, atomic);
+  write(size, atomic, value, order);
+}
+
+void __wrap___atomic_exchange(std::size_t size, std::byte* atomic, const std::byte* value,
+                              std::byte* old, Order order) {
+  before(Op::exchange, atomic);
+  read(size, atomic, old, order);
+  write(size, atomic, value, order);
+}
+
+bool __wrap___atomic_compare_exchange(std::size_t size, std::byte* atomic, std::byte* expected,
+                                      const std::byte* value, Order success, Order failure) {
+  before(Op::exchange, atomic);
+  bool is_equal = true;
+  for (std::size_t i = 0; i < size; ++i) is_equal = is_equal && atomic[i] == expected[i];
+  read(size, atomic, expected, is_equal ? success : failure);
+  if (is_equal) write(size, atomic, value, success);
+  return is_equal;
+}
+}
+
+}  // namespace explorer
