@@ -1,5 +1,7 @@
 #include "tools/selftest/fixture.hpp"
 
+#include <csignal>
+
 #include "grader/progress.hpp"
 #include "grader/report/stage_text.hpp"
 
@@ -68,6 +70,8 @@ std::string describe(const TestResult& failed) {
 
 int main(int argc, char** argv) {
   testing::InitGoogleTest(&argc, argv);
+  // A shell ignores it for `make test &`, and the commands under test would inherit that.
+  std::signal(SIGINT, SIG_DFL);
   grader::show_only_overall_progress();
   const int status = RUN_ALL_TESTS();
   const testing::UnitTest& tests = *testing::UnitTest::GetInstance();

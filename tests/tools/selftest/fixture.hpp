@@ -44,10 +44,12 @@ std::string solution_with(const std::string& exercise, std::string_view from, st
 
 std::string describe(const TestResult& failed);
 
+inline bool lacks(std::string_view text, std::string_view part) { return !contains(text, part); }
+
 }  // namespace selftest
 
 #define EXPECT_CONTAINS(text, part) EXPECT_PRED2(::grader::contains, text, part)
-#define EXPECT_LACKS(text, part) EXPECT_FALSE(::grader::contains(text, part)) << (text)
+#define EXPECT_LACKS(text, part) EXPECT_PRED2(::selftest::lacks, text, part)
 
 #define NEEDS_SOLUTIONS() \
   if (!::std::filesystem::is_directory("solutions")) GTEST_SKIP() << "No solutions/ here."
