@@ -142,8 +142,12 @@ SCHEDULED_TEST(NaivePool, SeveralThreadsMayWait) {
   Gate gate;
   NaivePool pool(any_of("workers", {1, 2}));
   pool.submit([&] { gate.wait(); });
-  auto first = in_background([&] { pool.wait_idle(); });
-  auto second = in_background([&] { pool.wait_idle(); });
+  const auto wait = [&, goes_on = maybe("lets each waiter submit a job afterwards")] {
+    pool.wait_idle();
+    if (goes_on) pool.submit([] {});
+  };
+  auto first = in_background(wait);
+  auto second = in_background(wait);
   if (maybe("lets both fall asleep")) settle();
   gate.open();
   settle();
@@ -168,6 +172,7 @@ static void expect_every_worker_helps(int workers, int jobs) {
   Counter started;
   Counter finished;
   NaivePool pool(workers);
+  settle();
   for (int i = 0; i < workers; ++i) pool.submit([&] { started.add(), gate.wait(); });
   started.wait_for(workers);
   // A worker that took this job together with later ones would keep those from the others.
@@ -233,6 +238,26 @@ SCHEDULED_TEST(NaivePool, PoolsAreIndependent) {
   settle();
   EXPECT_EQ(ran.count(), 3) << "Ending one pool must not affect another.";
   gate.open();
+}
+
+SCHEDULED_TEST(NaivePool, AJobMayHaveAPoolOfItsOwn) {
+  const bool is_late = maybe("lets the job wait until its pool is being destroyed");
+  Counter ran;
+  {
+    NaivePool outer(1);
+    outer.submit([&] {
+      if (is_late) pass_time(1h);
+      Counter started;
+      {
+        NaivePool inner(2);
+        for (int i = 0; i < 2; ++i) inner.submit([&] { started.add(), started.wait_for(2); });
+        started.wait_for(2);
+      }
+      outer.submit([&] { ran.add(); });
+    });
+    if (!is_late) outer.wait_idle();
+  }
+  EXPECT_EQ(ran.count(), 1);
 }
 
 SCHEDULED_TEST(NaivePool, KeepsNoJobBehind) {

@@ -1,3 +1,6 @@
+#include <latch>
+#include <list>
+
 #include "stage2/channel_api.hpp"
 #include "support/testing.hpp"
 
@@ -75,13 +78,15 @@ SCHEDULED_TEST(Channel, CloseKeepsBufferedValues) {
 SCHEDULED_TEST(Channel, TheLastValueIsNotLostToTheClose) {
   const int values = any_of("values", {1, 1, 2});
   Channel channel(any_of("capacity", {1, 2}));
+  int sent = 0;  // no lock: the close must order the write before the read
   const TestThread sender([&] {
     for (int value = 0; value < values; ++value) channel.send(value);
+    sent = values;
     channel.close();
   });
   int received = 0;
   while (channel.receive()) ++received;
-  EXPECT_EQ(received, values);
+  EXPECT_EQ(received, sent);
 }
 
 SCHEDULED_TEST(Channel, CloseWakesEveryWaiter) {
@@ -132,6 +137,35 @@ SCHEDULED_TEST(Channel, HoldsAndPassesManyValues) {
     EXPECT_EQ(channel.receive(), value);
     channel.send(value + kCapacity);
     if (value % 100 == 0) settle();
+  }
+}
+
+SCHEDULED_TEST(Channel, ServesAndReleasesACrowd) {
+  constexpr int kServed = 12;
+  for (const bool sending : {false, true}) {
+    Channel channel(1);
+    if (sending) channel.send(0);
+    Counter served;
+    std::list<TestThread> waiters;
+    const auto add_waiters = [&](int count) {
+      for (int i = 0; i < count; ++i) {
+        waiters.emplace_back([&] {
+          if (sending ? channel.send(1) == Status::ok : channel.receive().has_value()) served.add();
+        });
+      }
+      settle();
+    };
+    const auto serve = [&](int count) {
+      for (int i = 0; i < count; ++i) {
+        sending ? static_cast<void>(channel.receive()) : static_cast<void>(channel.send(1));
+      }
+      settle();
+    };
+    // The line grows long after its front has moved on.
+    add_waiters(3), serve(3);
+    add_waiters(kManyThreads), serve(kServed);
+    EXPECT_EQ(served.count(), 3 + kServed);
+    channel.close();
   }
 }
 
@@ -205,7 +239,9 @@ SCHEDULED_TEST(Channel, ACancelledWaiterStrandsNobody) {
   sending ? static_cast<void>(channel.receive()) : static_cast<void>(channel.send(1));
   settle();
   EXPECT_TRUE(impatient.get() != patient.done()) << "Exactly one of the two waiters gets through.";
-  channel.close();
+  sending ? static_cast<void>(channel.receive()) : static_cast<void>(channel.send(1));
+  settle();
+  EXPECT_TRUE(patient.done()) << "The waiter that was left over can go on now.";
 }
 
 SCHEDULED_TEST(Channel, ALateStopDoesNotEndTheNextCall) {
@@ -226,6 +262,40 @@ SCHEDULED_TEST(Channel, ALateStopDoesNotEndTheNextCall) {
   settle();
   EXPECT_FALSE(waiter.done()) << "Only one transfer is possible, so the last call must wait.";
   channel.close();
+}
+
+SCHEDULED_TEST(Channel, AWaitLeavesNothingBehind) {
+  // One thread waits until a close, until a stop, while its token loses its source, and with none.
+  const bool sending = maybe("tries it with a sender");
+  auto first = std::make_unique<Channel>(1);
+  Channel second(1);
+  if (sending) first->send(1), second.send(1);
+  const auto wait_on = [&](Channel& channel, const std::stop_token& stop) {
+    if (sending) return channel.send(2, stop);
+    return channel.receive(stop) ? Status::ok : Status::cancelled;
+  };
+  const std::stop_source source;
+  auto short_lived = std::make_optional<std::stop_source>();
+  std::latch has_closed(1);
+  const TestThread waiter([&, orphan = short_lived->get_token()] {
+    wait_on(*first, source.get_token());
+    has_closed.wait();
+    first.reset();
+    EXPECT_EQ(wait_on(second, source.get_token()), Status::cancelled);
+    EXPECT_EQ(wait_on(second, orphan), Status::ok);
+    EXPECT_EQ(wait_on(second, {}), Status::ok);
+  });
+  settle();
+  first->close();
+  has_closed.count_down();
+  settle();
+  source.request_stop();
+  settle();
+  short_lived.reset();
+  for (int i = 0; i < 2; ++i) {
+    sending ? static_cast<void>(second.receive()) : static_cast<void>(second.send(1));
+    settle();
+  }
 }
 
 SCHEDULED_TEST(Channel, ATokenMayOutliveTheChannel) {

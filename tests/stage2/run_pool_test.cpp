@@ -73,6 +73,13 @@ SCHEDULED_TEST(RunPool, ASlowInputHoldsUpNoOther) {
 
 SCHEDULED_TEST(RunPool, KeepsTheRulesAtScale) {
   expect_no_input_held_up(1100, 0);
+  expect_no_input_held_up(1100, 601);
+  // Neighbouring outputs come from different threads, all along a word of a vector<bool>.
+  Counter calls;
+  api::run_pool_for_bools(Numbers(80), 2, [&](int, const stop_token&) {
+    calls.wait_for((calls.add() + 1) / 2 * 2);
+    return true;
+  });
   // Each call waits for all the others, so all must run at once.
   Counter started;
   run_pool(Numbers(kManyThreads), kManyThreads, [&](int input, const stop_token&) {
@@ -156,6 +163,17 @@ SCHEDULED_TEST(RunPool, ErrorsAndStopsWorkInAnyBatch) {
     // The caller may be a worker too.
     EXPECT_LE(calls.count(), 4) << "After a stop each worker starts at most one more input.";
   }
+
+  // The stop comes when one worker has long been doing the share of another, which is held up.
+  const std::stop_source source;
+  Counter calls;
+  const auto stops_late = [&](int, const stop_token& stop) {
+    const int call = calls.add();
+    if (call == 1) wait_for_stop(stop);
+    return call == 75 && source.request_stop();
+  };
+  EXPECT_THROW(run_pool(Numbers(100), 2, stops_late, source.get_token()), Cancelled);
+  EXPECT_LE(calls.count(), 75 + 3) << "After a stop each worker starts at most one more input.";
 }
 
 SCHEDULED_TEST(RunPool, BatchesAreIndependent) {
@@ -175,6 +193,14 @@ SCHEDULED_TEST(RunPool, BatchesAreIndependent) {
     return run_pool({input, 0}, 2, meet).at(0);
   };
   EXPECT_EQ(run_pool({1, 2}, 2, nested), Numbers({10, 20}));
+
+  const auto throws = [](int input, const stop_token&) -> int { throw Oddity{input}; };
+  const auto hides_an_error = [&](int input, const stop_token&) {
+    if (input == 1) throw std::runtime_error("the outer error");
+    EXPECT_THROW(run_pool({5}, 1, throws), Oddity);
+    return input;
+  };
+  EXPECT_THROW(run_pool({1, 2}, 1, hides_an_error), std::runtime_error);
 }
 
 SCHEDULED_TEST(RunPool, RejectsALimitOfZero) {

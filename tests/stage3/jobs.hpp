@@ -1,6 +1,8 @@
 // Jobs and expectations that the tests of workers, supervisors and pools share.
 #pragma once
 
+#include <array>
+
 #include "stage3/worker_api.hpp"
 #include "support/testing.hpp"
 
@@ -40,6 +42,28 @@ inline int count_all(api::Results&& results) {
   for (const api::Result& result : results) count += checked_number(result) > 0 ? 1 : 0;
   return count;
 }
+
+// Jobs 1 and 2 each write a plain variable after a stop, when their results may be dropped. TSan
+// then checks that the closing of the results is ordered after both.
+class LastWords {
+ public:
+  api::Process process() {
+    return [this](int payload, const std::stop_token& stop) {
+      wait_for_stop(stop);
+      written_.at(payload - 1) = 1;
+      return payload * 10;
+    };
+  }
+
+  void expect_after_close(api::Results&& results) const {
+    settle();
+    read_all(std::move(results));
+    EXPECT_EQ(written_[0] + written_[1], 2);
+  }
+
+ private:
+  std::array<int, 2> written_{};
+};
 
 inline void fill(api::Jobs& jobs, int count) {
   for (int number = 1; number <= count; ++number) jobs.send(job(number));

@@ -102,11 +102,24 @@ SCHEDULED_TEST(Supervisor, AStopClosesTheResults) {
   EXPECT_NO_THROW(jobs.close()) << "The supervisor never closes the jobs.";
 }
 
+SCHEDULED_TEST(Supervisor, TheCloseShowsWhatEveryJobWrote) {
+  Jobs jobs(2);
+  fill(jobs, 2);
+  const std::stop_source source;
+  LastWords words;
+  Supervisor supervisor(2, jobs, words.process(), source.get_token());
+  settle();
+  source.request_stop();
+  words.expect_after_close(supervisor.results());
+}
+
 SCHEDULED_TEST(Supervisor, AStoppedSupervisorTakesNoJob) {
   Jobs jobs(2);
   fill(jobs, 2);
-  Supervisor supervisor(any_of("workers", {1, 2}), jobs, times_ten, stopped_token());
-  EXPECT_EQ(read_all(supervisor.results()), Numbers());
+  {
+    Supervisor supervisor(any_of("workers", {1, 2}), jobs, times_ten, stopped_token());
+    EXPECT_EQ(read_all(supervisor.results()), Numbers());
+  }
   EXPECT_EQ(jobs.size(), 2U);
 }
 
@@ -120,6 +133,7 @@ SCHEDULED_TEST(Supervisor, DestructorStopsAndJoins) {
     const bool stops_source = maybe("lets a stop callback stop that token");
     Gauge running;
     {
+      std::optional<UnfinishedStop> unfinished;
       Supervisor* own = nullptr;
       const Process process = [&](int payload, const stop_token& stop) {
         const Gauge::Inside inside(running);
@@ -134,6 +148,7 @@ SCHEDULED_TEST(Supervisor, DestructorStopsAndJoins) {
       Supervisor supervisor(3, jobs, process, parent);
       own = &supervisor;  // jobs may still call it during its destruction
       if (maybe("lets the workers fall asleep")) settle();
+      if (!stops_source && maybe("begins to stop the token")) unfinished.emplace(source);
     }
     EXPECT_EQ(running.now(), 0);
     EXPECT_EQ(threads_unjoined(), 0U);
@@ -178,6 +193,26 @@ SCHEDULED_TEST(Supervisor, SupervisorsAreIndependent) {
   EXPECT_EQ(read_all(outer.results()), Numbers({1, 2}));
 }
 
+SCHEDULED_TEST(Supervisor, AJobMayHaveASupervisorOfItsOwn) {
+  const bool is_late = maybe("lets the job wait until its supervisor is being destroyed");
+  Jobs jobs(1);
+  fill(jobs, 1);
+  const Supervisor outer(1, jobs, [&](int payload, const stop_token& stop) {
+    if (is_late) wait_for_stop(stop), pass_time(1h);
+    expect_every_worker_helps(2, 2);
+    return payload * 10;
+  });
+  settle();
+}
+
+SCHEDULED_TEST(Supervisor, TwoMayShareTheirJobs) {
+  Jobs jobs(2);
+  fill(jobs, any_of("jobs", {1, 2}));
+  const Supervisor first(1, jobs, times_ten);
+  const Supervisor second(1, jobs, times_ten);
+  settle();
+}
+
 // Step 4: when a thread cannot start
 
 SCHEDULED_TEST(Supervisor, RejectsZeroWorkers) {
@@ -192,6 +227,7 @@ SCHEDULED_TEST(Supervisor, SurvivesAFailedStart) {
   const bool closed = maybe("closes the jobs");
   if (closed) jobs.close();
   const std::stop_source source;
+  const TestThread stopper = maybe_stop_meanwhile(source);
   expect_failed_start_is_clean(
       4, [&] { const Supervisor supervisor(3, jobs, times_ten, source.get_token()); });
   source.request_stop();

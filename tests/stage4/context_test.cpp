@@ -68,12 +68,15 @@ SCHEDULED_TEST(Context, WhoeverSeesTheStopSeesACause) {
 }
 
 SCHEDULED_TEST(Context, EveryCancelReturnsStopped) {
-  Context context;
+  const std::stop_source parent;
+  Context context(parent.get_token());
   const auto cancel = [&] {
     context.cancel();
     EXPECT_TRUE(context.token().stop_requested());
   };
   const std::stop_callback from_a_callback(context.token(), cancel);
+  std::optional<UnfinishedStop> unfinished;
+  if (maybe("begins to stop the parent")) unfinished.emplace(parent);
   const TestThread first(cancel);
   const TestThread second(cancel);
 }
@@ -93,13 +96,23 @@ SCHEDULED_TEST(Context, ContextsAreIndependent) {
   EXPECT_EQ(third.cause(), Cause::none);
 }
 
-SCHEDULED_TEST(Context, CallbacksMayCancelEachOther) {
-  Context first;
-  Context second;
+static void expect_callbacks_may_cancel(Context& first, Context& second,
+                                        const std::function<void()>& stop_both) {
   const std::stop_callback one_way(first.token(), [&] { second.cancel(), second.cause(); });
   const std::stop_callback other_way(second.token(), [&] { first.cancel(), first.cause(); });
-  const TestThread other([&] { second.cancel(); });
-  first.cancel();
+  stop_both();
+  settle();
+}
+
+SCHEDULED_TEST(Context, CallbacksMayCancelEachOther) {
+  const std::array<std::stop_source, 2> parents;
+  Context first(parents[0].get_token());
+  Context second(parents[1].get_token());
+  const bool by_parents = maybe("will stop their parents");
+  expect_callbacks_may_cancel(first, second, [&] {
+    const TestThread other([&] { by_parents ? request_stop(parents[1], false) : second.cancel(); });
+    by_parents ? request_stop(parents[0], false) : first.cancel();
+  });
 }
 
 // Step 2: time-outs
@@ -172,6 +185,26 @@ SCHEDULED_TEST(Context, TheFirstCauseStays) {
   EXPECT_EQ(orphaned.cause(), Cause::cancelled);
 }
 
+SCHEDULED_TEST(Context, TimeOutsAreIndependent) {
+  Context first({}, 1h);
+  Context second({}, 1h);
+  const Context child(first.token());
+  expect_callbacks_may_cancel(first, second, [] { pass_time(2h); });
+  EXPECT_EQ(child.cause(), Cause::cancelled)
+      << "A parent's stop is `cancelled`, whatever its cause.";
+
+  Gate gate;
+  const Context slow({}, 1h);
+  const Context later({}, 2h);
+  const std::stop_callback dawdles(slow.token(), [&] {
+    const Context temporary({}, kAges);
+    gate.wait();
+  });
+  pass_time(3h);
+  EXPECT_TRUE(later.token().stop_requested()) << "Another context's callback must not hold it up.";
+  gate.open();
+}
+
 SCHEDULED_TEST(Context, DestructorDoesNotWaitForTheDeadline) {
   const Clock::time_point start = Clock::now();
   const std::stop_source parent;
@@ -195,6 +228,7 @@ SCHEDULED_TEST(Context, DestructorDoesNotWaitForTheDeadline) {
 
 SCHEDULED_TEST(Context, SurvivesAFailedStart) {
   const std::stop_source parent;
+  const TestThread stopper = maybe_stop_meanwhile(parent);
   expect_failed_start_is_clean(1, [&] { const Context context(parent.get_token(), 1h); });
   parent.request_stop();
 }

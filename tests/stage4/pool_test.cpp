@@ -1,3 +1,5 @@
+#include <list>
+
 #include "stage3/jobs.hpp"
 #include "stage4/pool_api.hpp"
 
@@ -58,6 +60,7 @@ SCHEDULED_TEST(Pool, ShutdownLetsAcceptedJobsFinish) {
   EXPECT_EQ(pool.submit(job(3)), Status::closed);
   pass_time(kAges);
   gate.open();
+  if (maybe("is slow to read")) pass_time(kAges);
   EXPECT_EQ(read_all(pool.results()), Numbers({1}));
 }
 
@@ -89,6 +92,44 @@ SCHEDULED_TEST(Pool, EveryShutdownRefusesWaitingSubmits) {
   EXPECT_EQ(waiting.get(), Status::closed);
 }
 
+SCHEDULED_TEST(Pool, ABurstAfterALullWakesEveryWorker) {
+  constexpr int kWorkers = 4;
+  Counter started;
+  Pool pool(kWorkers, [&](int payload, const stop_token&) {
+    started.wait_for((started.add() + kWorkers - 1) / kWorkers * kWorkers);
+    return payload * 10;
+  });
+  for (int burst = 1; burst <= 2; ++burst) {
+    pass_time(kAges);
+    std::list<TestThread> submitters;
+    for (int number = 1; number <= kWorkers; ++number) {
+      submitters.emplace_back([&pool, number] { pool.submit(job(number)); });
+    }
+    settle();
+    EXPECT_EQ(started.count(), burst * kWorkers) << "No submit waits while a worker is free.";
+    for (int i = 0; i < kWorkers; ++i) pool.results().receive();
+  }
+}
+
+SCHEDULED_TEST(Pool, AJobsSubmitWaitsLikeAnyOther) {
+  Gate gate;
+  Pool* own = nullptr;
+  Pool pool(2, [&](int payload, const stop_token&) {
+    if (payload == 1) gate.wait();
+    if (payload == 2) {
+      EXPECT_EQ(own->submit(job(3)), Status::ok);
+      own->shutdown();
+    }
+    return payload * 10;
+  });
+  own = &pool;
+  pool.submit(job(1));
+  pool.submit(job(2));
+  pass_time(kAges);
+  gate.open();
+  EXPECT_EQ(read_all(pool.results()), Numbers({1, 2, 3}));
+}
+
 static void expect_every_worker_helps(int workers, int count) {
   Counter started;
   Pool pool(workers, [&](int payload, const stop_token&) {
@@ -106,6 +147,19 @@ static void expect_every_worker_helps(int workers, int count) {
 SCHEDULED_TEST(Pool, KeepsTheRulesAtScale) {
   expect_every_worker_helps(kManyThreads, kManyThreads);
   expect_every_worker_helps(2, kManyJobs);
+
+  Gate gate;
+  Pool pool(1, [&](int payload, const stop_token&) { return gate.wait(), payload * 10; });
+  pool.submit(job(1));
+  {
+    std::list<TestThread> crowd;
+    for (int i = 0; i < kManyThreads; ++i) {
+      crowd.emplace_back([&] { EXPECT_EQ(pool.submit(job(2)), Status::closed); });
+    }
+    settle();
+    pool.shutdown();
+  }
+  gate.open();
 }
 
 // Step 4: cancel and destroy
@@ -203,15 +257,17 @@ SCHEDULED_TEST(Pool, AStopCallbackMayCallAPool) {
     gate.wait();
     return payload * 10;
   };
-  Pool first(1, process);
-  Pool second(1, process);
+  const std::array<std::stop_source, 2> parents;
+  Pool first(1, process, parents[0].get_token());
+  Pool second(1, process, parents[1].get_token());
   pools = {&first, &second};
   first.submit(job(1));
   second.submit(job(2));
   registered.wait_for(2);
   {
-    const TestThread other([&] { second.cancel(); });
-    first.cancel();
+    const bool by_parents = maybe("stops their parents");
+    const TestThread other([&] { by_parents ? request_stop(parents[1], false) : second.cancel(); });
+    by_parents ? request_stop(parents[0], false) : first.cancel();
   }
   gate.open();
   for (Pool* pool : pools) read_all(pool->results());
@@ -243,11 +299,27 @@ SCHEDULED_TEST(Pool, JobsMayShareAnId) {
   EXPECT_EQ(stopped.count(), 2) << "Every running job's token must stop, whatever its id.";
 }
 
+SCHEDULED_TEST(Pool, ACancelReachesAJobsOwnPool) {
+  LastWords words;
+  Pool outer(1, [&](int payload, const stop_token& stop) {
+    Pool inner(2, words.process(), stop);
+    inner.submit(job(1));
+    inner.submit(job(2));
+    wait_for_stop(stop);
+    words.expect_after_close(inner.results());
+    return payload * 10;
+  });
+  outer.submit(job(1));
+  settle();
+  outer.cancel();
+}
+
 SCHEDULED_TEST(Pool, DestructorCancelsAndJoins) {
   const int parcels_before = live_parcels();
   const std::stop_source parent;
   Gauge running;
   {
+    std::optional<UnfinishedStop> unfinished;
     std::function<void()> call_pool;
     const Process process = [&](int payload, const stop_token& stop) {
       const Gauge::Inside inside(running);
@@ -260,6 +332,7 @@ SCHEDULED_TEST(Pool, DestructorCancelsAndJoins) {
     call_pool = [&] { pool.results().size(), pool.submit(job(4)), pool.shutdown(), pool.cancel(); };
     for (const int number : {1, 2, 3}) pool.submit(job(number));
     if (maybe("lets the workers fall asleep")) settle();
+    if (maybe("begins to stop the parent")) unfinished.emplace(parent);
   }
   EXPECT_EQ(running.now(), 0);
   EXPECT_EQ(threads_unjoined(), 0U);
@@ -297,6 +370,7 @@ SCHEDULED_TEST(Pool, RejectsZeroWorkers) {
 
 SCHEDULED_TEST(Pool, SurvivesAFailedStart) {
   const std::stop_source parent;
+  const TestThread stopper = maybe_stop_meanwhile(parent);
   expect_failed_start_is_clean(4, [&] {
     const Process held = [](int payload, const stop_token& stop) {
       return wait_for_stop(stop), payload;

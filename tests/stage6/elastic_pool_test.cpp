@@ -24,7 +24,7 @@ SCHEDULED_TEST(ElasticPool, JobsRunOnceOldestFirst) {
 
 SCHEDULED_TEST(ElasticPool, DelegateWaitsOnlyWhileTheQueueIsFull) {
   EXPECT_THROW(ElasticPool(0), std::invalid_argument);
-  const int capacity = any_of("capacity", {1, 2, 3});
+  const int capacity = any_of("capacity", {1, 2, 3, 20});
   HeldJobs jobs;
   ElasticPool pool(capacity);
   for (int job = 1; job <= capacity; ++job) EXPECT_EQ(pool.delegate(job), Status::ok);
@@ -88,6 +88,22 @@ SCHEDULED_TEST(ElasticPool, NoJobWaitsWhileAWorkerIdles) {
   jobs.gate.open();
 }
 
+SCHEDULED_TEST(ElasticPool, ABurstAfterALullWakesEveryWorker) {
+  constexpr int kWorkers = 6;
+  Counter started;
+  ElasticPool pool(kWorkers);
+  for (int i = 0; i < kWorkers; ++i) {
+    add(pool, [&](int burst) { started.add(), started.wait_for(burst * kWorkers); });
+  }
+  for (int burst = 1; burst <= 2; ++burst) {
+    pass_time(kAges);
+    if (maybe("lets the burst outrun the workers")) explorer::take_head_start();
+    delegate_all(pool, Numbers(kWorkers, burst));
+    settle();
+    EXPECT_EQ(started.count(), burst * kWorkers) << "No job waits while a worker is idle.";
+  }
+}
+
 SCHEDULED_TEST(ElasticPool, EachWorkerRunsItsOwnFunction) {
   Gate gate;
   Log workers;
@@ -115,6 +131,8 @@ SCHEDULED_TEST(ElasticPool, DestructorRunsTheQueueAndJoins) {
   const int parcels_before = live_parcels();
   const int workers = any_of("workers", {1, 2, 0});
   Log ran;
+  const std::stop_source source;
+  std::optional<TestThread> stopper;
   {
     ElasticPool pool(3);
     for (int i = 0; i < workers; ++i) {
@@ -123,7 +141,13 @@ SCHEDULED_TEST(ElasticPool, DestructorRunsTheQueueAndJoins) {
         ran.add(job);
       });
     }
-    delegate_all(pool, {1, 2, 3});
+    delegate_all(pool, {1, 2});
+    pool.delegate(3, source.get_token());
+    // The token is none of the pool's business any more.
+    stopper.emplace([&, late = maybe("stops the token late")] {
+      if (late) pass_time(kAges);
+      source.request_stop();
+    });
   }
   EXPECT_EQ(ran.sorted(), workers > 0 ? Numbers({1, 2, 3}) : Numbers());
   EXPECT_EQ(threads_unjoined(), 0U);
@@ -232,15 +256,22 @@ SCHEDULED_TEST(ElasticPool, LongQueuesAreCountedAndDrained) {
   EXPECT_EQ(pool.stop(), 0U);
   EXPECT_EQ(ran, kJobs);
 
-  // A worker that took several jobs at once would keep them from one that comes later.
-  HeldJobs slow;
-  Counter quick;
-  ElasticPool shared(kJobs);
-  for (int job = 0; job < kJobs; ++job) shared.delegate(job);
-  add(shared, slow.run());
-  settle();
-  add(shared, [&](int /*job*/) { quick.add(); });
-  settle();
-  EXPECT_EQ(quick.count(), kJobs - 1) << "No job waits while a worker is idle.";
-  slow.gate.open();
+  // A worker that took several jobs at once would keep them from another.
+  for (const bool is_stopping : {false, true}) {
+    Gate gate;
+    Counter finished;
+    ElasticPool shared(kJobs);
+    for (int job = 0; job < kJobs; ++job) shared.delegate(job);
+    for (int i = 0; i < 2; ++i) {
+      add(shared, [&](int job) {
+        if (job < 2) gate.wait();
+        job == 2 ? finished.wait_for(kJobs - 1) : static_cast<void>(finished.add());
+      });
+    }
+    settle();
+    if (is_stopping) shared.request_stop();
+    gate.open();
+    settle();
+    EXPECT_EQ(finished.count(), kJobs - 1) << "No job waits while a worker is idle.";
+  }
 }

@@ -205,7 +205,9 @@ SCHEDULED_TEST(ElasticPool, PoolsAreIndependent) {
       ElasticPool inner(1, [&](const std::exception_ptr&) { delegate_all(outer, {2}); });
       add(inner, throw_number);
       delegate_all(inner, {5});
-      EXPECT_FALSE(stop_is_refused(inner)) << "A job may stop another pool.";
+      if (maybe("stops the inner pool before destroying it")) {
+        EXPECT_FALSE(stop_is_refused(inner)) << "A job may stop another pool.";
+      }
     }
     EXPECT_TRUE(stop_is_refused(outer)) << "Using another pool does not end this job.";
     throw_number(job);

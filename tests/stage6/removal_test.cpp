@@ -23,8 +23,10 @@ SCHEDULED_TEST(ElasticPool, ARemovedWorkerFinishesItsJobAndEnds) {
   HeldJobs jobs;
   Counter ended;
   Log ran_later;
+  int output = 0;  // plain, so that TSan checks that `stop` makes it safe to read
   ElasticPool pool(2);
-  const WorkerId id = add(pool, [&](int job) { report_thread_end(ended), jobs.run()(job); });
+  const WorkerId id =
+      add(pool, [&](int job) { report_thread_end(ended), jobs.run()(job), output = job; });
   delegate_all(pool, {1, 2});
   jobs.started.wait_for(1);
   EXPECT_TRUE(pool.remove_worker(id));
@@ -37,6 +39,7 @@ SCHEDULED_TEST(ElasticPool, ARemovedWorkerFinishesItsJobAndEnds) {
   add(pool, record_in(ran_later));
   EXPECT_EQ(pool.stop(), 0U) << "A pool without workers is paused, and keeps its queue.";
   EXPECT_EQ(ran_later.in_order(), Numbers({2, 3}));
+  EXPECT_EQ(output, 1);
 }
 
 SCHEDULED_TEST(ElasticPool, AnIdleRemovedWorkerTakesNoJob) {
@@ -103,8 +106,9 @@ SCHEDULED_TEST(ElasticPool, ManyWorkersComeAndGo) {
   ElasticPool pool(1);
   for (int i = 0; i < kWorkers; ++i) {
     ids.insert(add(pool, [&](int /*job*/) { started.add(), gate.wait(); }));
-    delegate_all(pool, {i});
   }
+  settle();
+  for (int i = 0; i < kWorkers; ++i) delegate_all(pool, {i});
   settle();
   EXPECT_EQ(started.count(), kWorkers);
   delegate_all(pool, {kWorkers});
@@ -129,7 +133,7 @@ SCHEDULED_TEST(ElasticPool, IdsOutliveTheirWorkers) {
   std::set<WorkerId> ids{add(pool, jobs.run())};
   delegate_all(pool, {1});
   settle();
-  for (int i = 0; i < 130; ++i) {
+  for (int i = 0; i < 270; ++i) {
     const WorkerId id = add(pool, do_nothing);
     EXPECT_TRUE(ids.insert(id).second) << "Ids are never reused.";
     pool.remove_worker(id);
@@ -143,8 +147,9 @@ SCHEDULED_TEST(ElasticPool, IdsOutliveTheirWorkers) {
 
 SCHEDULED_TEST(ElasticPool, StopWaitsForRemovedWorkersAndCountsTheRest) {
   HeldJobs jobs;
+  int output = 0;
   ElasticPool pool(2);
-  const WorkerId id = add(pool, jobs.run());
+  const WorkerId id = add(pool, [&](int job) { jobs.run()(job), output = job; });
   delegate_all(pool, {1, 2, 3});
   jobs.started.wait_for(1);
   const bool during_stop = maybe("removes the worker during stop, not before");
@@ -158,7 +163,7 @@ SCHEDULED_TEST(ElasticPool, StopWaitsForRemovedWorkersAndCountsTheRest) {
   jobs.gate.open();
   EXPECT_EQ(first.get(), 2U);
   EXPECT_EQ(second.get(), 2U);
-  EXPECT_EQ(jobs.finished.in_order(), Numbers({1}));
+  EXPECT_EQ(output, 1);
 }
 
 SCHEDULED_TEST(ElasticPool, AJobMayReplaceItsOwnWorker) {

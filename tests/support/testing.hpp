@@ -72,6 +72,30 @@ inline void request_stop(const std::stop_source& source, bool slowly) {
   slowly ? request_stop_slowly(source) : static_cast<void>(source.request_stop());
 }
 
+// While it exists the token has stopped, but the callbacks that came before it have not heard.
+class UnfinishedStop {
+ public:
+  explicit UnfinishedStop(const std::stop_source& source)
+      : blocker_(source.get_token(), [this] { begun_.open(), may_end_.wait(); }),
+        stopper_([source] { source.request_stop(); }) {
+    begun_.wait();
+  }
+  ~UnfinishedStop() { may_end_.open(); }
+
+ private:
+  Gate begun_;
+  Gate may_end_;
+  std::stop_callback<std::function<void()>> blocker_;
+  TestThread stopper_;
+};
+
+// Stops the source at some moment from now on, or never.
+inline TestThread maybe_stop_meanwhile(const std::stop_source& source) {
+  return TestThread([source, stops = maybe("lets another thread stop the token meanwhile")] {
+    if (stops) source.request_stop();
+  });
+}
+
 inline void wait_for_stop(const std::stop_token& stop) {
   Gate stopped;
   const std::stop_callback open(stop, [&] { stopped.open(); });
