@@ -9,10 +9,12 @@ int main(int argc, char** argv) {
   std::string port = "8080";
   const auto checksum = [&](Session& session) {
     if (folder.empty()) throw grader::Error("Name a folder: make checksum DIR=lessons");
-    return become(session, {"lessons/stage5/checksum", "libcrypto"}, {folder});
+    return become(session, {"lessons/stage5/checksum", {"libcrypto"}}, {folder});
   };
   const auto serve = [&](Session& session) {
-    return become(session, {"lessons/stage6/server", "cpp-httplib"}, {address, port});
+    // Newer releases of its header call OpenSSL themselves.
+    return become(session, {"lessons/stage6/server", {"cpp-httplib", "libcrypto"}},
+                  {address, port});
   };
   return run_tool(argc, argv, {{"checksum", checksum}, {"serve", serve}},
                   {{"DIR", &folder}, {"LISTEN", &address}, {"PORT", &port}});

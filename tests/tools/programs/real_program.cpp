@@ -17,18 +17,18 @@ namespace {
 // TSan cannot see the synchronisation inside a library that was built without it.
 constexpr Profile kProfile = Profile::plain_program;
 
-Strings ask_pkg_config(Runner& runner, const std::string& question, const std::string& library) {
-  const Completed answer = runner.run({{"pkg-config", question, library}});
+Strings ask_pkg_config(Runner& runner, const std::string& question, const Strings& libraries) {
+  const Completed answer = runner.run({Strings{"pkg-config", question} + libraries});
   if (!answer.ok()) {
-    throw Error("pkg-config cannot find {}. Install both, with the library's headers.\n{}", library,
-                answer.output);
+    throw Error("pkg-config cannot find {}. Install pkg-config and these, with their headers.\n{}",
+                join(libraries, " and "), answer.output);
   }
   return arguments_of({.arguments = answer.output});
 }
 
 // Changes with anything that goes into the program.
 std::string key_of(Session& session, const RealProgram& program, const Parts& parts) {
-  Strings facts = ask_pkg_config(session.runner, "--modversion", program.library);
+  Strings facts = ask_pkg_config(session.runner, "--modversion", program.libraries);
   for (const fs::path& file : files_under(program.folder, "pp")) {
     facts.push_back(session.workshop.key_of({file, kProfile}));
   }
@@ -40,8 +40,8 @@ std::string key_of(Session& session, const RealProgram& program, const Parts& pa
 std::optional<Failure> build(Session& session, const RealProgram& program,
                              const Submission& submission, const fs::path& output) {
   // Debian's cpp-httplib has classes whose layout depends on the macros that it was compiled with.
-  const LibraryFlags flags{.compile = ask_pkg_config(session.runner, "--cflags", program.library),
-                           .link = ask_pkg_config(session.runner, "--libs", program.library)};
+  const LibraryFlags flags{.compile = ask_pkg_config(session.runner, "--cflags", program.libraries),
+                           .link = ask_pkg_config(session.runner, "--libs", program.libraries)};
   const auto executable = build_program(session.workshop, program.folder / "main.cpp", submission,
                                         kProfile, DebugInfo::lines, flags);
   clear_progress();

@@ -6,8 +6,8 @@
 namespace tools {
 
 struct RealProgram {
-  grader::fs::path folder;  // holds main.cpp and its headers
-  std::string library;      // as pkg-config names it
+  grader::fs::path folder;    // holds main.cpp and its headers
+  grader::Strings libraries;  // as pkg-config names them
 };
 
 // Builds it on the session's showcase, unless that very build exists, and replaces this process
