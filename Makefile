@@ -27,12 +27,13 @@ Upkeep
   make doctor           check the compiler, ThreadSanitizer and the symbolizer
   make test             test the course itself
   make test-seeds       grade the whole corpus of submissions under ten seeds
+  make test-drills      test the drills themselves, under ten seeds too
   make lint             clang-format, clang-tidy and the compiler's warnings
   make clean            remove build/
 endef
 
 MAKEFLAGS += --no-print-directory --no-builtin-rules
-.PHONY: help start doctor replay run explore test test-seeds lint clean packages
+.PHONY: help start doctor replay run explore test test-seeds test-drills lint clean packages
 
 # A CXX that merely lies in the environment may be any compiler; the checks need clang.
 ifeq ($(filter command,$(origin CXX))$(findstring clang,$(CXX)),)
@@ -81,6 +82,9 @@ test: packages
 
 test-seeds: packages
 	@$(call tool,selftest) --gtest_filter='Seeds.*'
+
+test-drills: packages
+	@$(call tool,selftest) --gtest_filter='$(or $(FILTER),Drills*)'
 
 lint:
 	@sh tests/tools/packages.sh install clang-format-14 clang-tidy-14 $(TEST_PACKAGES) $(BENCH_PACKAGES)

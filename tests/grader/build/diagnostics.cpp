@@ -100,6 +100,11 @@ Failure explain_build_error(const Completed& build, const Executable& executable
     failure.rule = "G4";
     failure.excerpt +=
         wrap("The tests' values can only be moved, and have no default constructor.", 2);
+  } else if (error.text.ends_with("file not found") && error.file.ends_with(".hpp")) {
+    failure.excerpt += wrap(
+        "An exercise may include the standard library, the given headers and earlier exercises. "
+        "Other files beside it are neither used nor handed in, so keep helpers in the header.",
+        2);
   } else if (error.file.starts_with("tests/")) {
     failure.excerpt += wrap(
         "The tests cannot call it. Compare its names, signatures and last "

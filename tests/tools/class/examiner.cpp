@@ -43,7 +43,15 @@ std::string note_on(const HandIn& hand_in, const Submission& submission,
       add(remark_on(part, *result.stage));
       if (hand_in.notes.contains(part.exercise->name)) add(hand_in.notes.at(part.exercise->name));
       if (part.state == Part::State::unreadable) unwritten.insert(exercise.name);
+      if (part.state == Part::State::written || part.state == Part::State::borrowed) continue;
+      for (const std::string& remark : hand_in.unopened) add(remark);
     }
+  }
+  if (const auto& culprit = result.culprit;
+      culprit && culprit->exercise->stage < result.stage->number &&
+      submission.own(*culprit->exercise).state == Part::State::written) {
+    add(fmt::format("It builds on the {} that was handed in, which fails its own tests.",
+                    culprit->exercise->file()));
   }
   for (const TestResult& tested : result.tests) {
     const std::string& name = tested.test->exercise;
@@ -81,7 +89,7 @@ Marking Examiner::mark(const HandIn& hand_in) {
 }
 
 std::string Examiner::key_of(const HandIn& hand_in) const {
-  std::string facts = identity_ + hand_in.problem;
+  std::string facts = identity_ + hand_in.problem + join(hand_in.unopened, " ");
   for (const Part& part : hand_in.parts) facts += part.path + fingerprint(part.text);
   for (const auto& [exercise, note] : hand_in.notes) facts += note;
   return fingerprint(facts);

@@ -24,18 +24,20 @@ struct Student {
 
 std::vector<Student> roster_of(const fs::path& folder) {
   if (!fs::is_directory(folder)) throw Error("SUBMISSIONS={} is not a folder.", folder.string());
-  std::map<std::string, std::set<fs::path>> by_name;
+  // Names that a spreadsheet would show alike, or another file system would store alike.
+  const auto likeness = [](const std::string& name) { return lower_case(well_formed(name)); };
+  std::map<std::string, std::map<fs::path, std::string>> namesakes;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
-    const std::string name = entry.path().filename();
-    if (is_litter(name)) continue;
-    by_name[(entry.is_directory() ? name : archive_stem(name).value_or(name))
-                .substr(0, kLongestName)]
-        .insert(entry.path());
+    const std::string file = entry.path().filename();
+    if (is_litter(file)) continue;
+    const std::string name =
+        (entry.is_directory() ? file : archive_stem(file).value_or(file)).substr(0, kLongestName);
+    namesakes[likeness(name)][entry.path()] = name;
   }
   std::vector<Student> students;
-  for (const auto& [name, entries] : by_name) {
+  for (const auto& [alike, entries] : namesakes) {
     int copy = 0;
-    for (const fs::path& entry : entries) {
+    for (const auto& [entry, name] : entries) {
       if (entries.size() == 1) {
         students.push_back({name, entry, ""});
         continue;
@@ -43,7 +45,7 @@ std::vector<Student> roster_of(const fs::path& folder) {
       std::string distinct;
       do {
         distinct = fmt::format("{} ({})", name, ++copy);
-      } while (by_name.contains(distinct));
+      } while (namesakes.contains(likeness(distinct)));
       students.push_back({distinct, entry,
                           fmt::format("{} is one of {} submissions of this name; choose one.",
                                       entry.filename().string(), entries.size())});
@@ -100,7 +102,8 @@ Graded grade_student(const Student& student, const Scheme& scheme, Examiner& exa
   std::string report;
   std::string json = "{}\n";
   try {
-    const HandIn hand_in = read_hand_in(scheme.course(), scheme.stage(), student.submission);
+    const HandIn hand_in =
+        read_hand_in(scheme.course(), scheme.stage(), scheme.released(), student.submission);
     const std::string key = examiner.key_of(hand_in) + fingerprint(student.note);
     if (auto known = gradebook.recall(student.name); known && known->key == key && !fresh) {
       return {*known, false};
@@ -120,7 +123,12 @@ Graded grade_student(const Student& student, const Scheme& scheme, Examiner& exa
   return {row};
 }
 
-int conclude(const std::vector<Row>& rows, const fs::path& out) {
+int conclude(Gradebook& gradebook, const Course& course, const std::vector<Row>& rows,
+             const fs::path& out) {
+  if (const std::size_t absent = gradebook.finish(course, rows); absent > 0) {
+    print(printable(fmt::format("The earlier results of {}, absent this time, are now in {}\n",
+                                count_of(absent, "student"), (out / "absent").string())));
+  }
   print(printable(fmt::format("Wrote {} and {}\n", (out / "grades.csv").string(),
                               (out / "overview.html").string())));
   const auto failed =
@@ -203,9 +211,8 @@ int grade(Session& session, const Settings& settings) {
                                          heading.max_score, row.student, row.note);
     print(replace_all(well_formed(line), "\n", " ") + '\n');
   });
-  gradebook.finish(scheme.course(), rows);
   print(fmt::format("{} graded now, {} unchanged.\n", done - unchanged, unchanged));
-  return conclude(rows, settings.out);
+  return conclude(gradebook, scheme.course(), rows, settings.out);
 }
 
 int merge(Session& session, const Settings& settings) {
@@ -223,8 +230,7 @@ int merge(Session& session, const Settings& settings) {
   }
   std::sort(rows.begin(), rows.end(),
             [](const Row& a, const Row& b) { return a.student < b.student; });
-  gradebook.finish(session.course, rows);
-  return conclude(rows, settings.out);
+  return conclude(gradebook, session.course, rows, settings.out);
 }
 
 }  // namespace tools

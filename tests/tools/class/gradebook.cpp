@@ -22,6 +22,7 @@ namespace {
 constexpr const char* kHeading = "run.json";
 constexpr const char* kCsv = "grades.csv";
 constexpr const char* kOverview = "overview.html";
+constexpr const char* kAbsent = "absent";
 
 // The record comes last.
 std::array<fs::path, 3> files_of(const std::string& student) {
@@ -121,18 +122,24 @@ std::vector<Row> Gradebook::adopt(const fs::path& other) const {
   return rows;
 }
 
-void Gradebook::finish(const Course& course, const std::vector<Row>& rows) {
+std::size_t Gradebook::finish(const Course& course, const std::vector<Row>& rows) {
   std::set<std::string> present;
   for (const Row& row : rows) present.insert(row.student);
-  for (const std::string& student : students_in(folder_)) {
-    if (present.contains(student)) continue;
-    for (const fs::path& file : files_of(student)) fs::remove(folder_ / file);
+  Strings absent = students_in(folder_);
+  std::erase_if(absent, [&](const std::string& student) { return present.contains(student); });
+  for (const std::string& student : absent) {
+    for (const fs::path& file : files_of(student)) {
+      if (!fs::exists(folder_ / file)) continue;
+      fs::create_directories((folder_ / kAbsent / file).parent_path());
+      fs::rename(folder_ / file, folder_ / kAbsent / file);
+    }
   }
   const Stage& stage = course.stage(std::to_string(heading_.stage));
   write_file(folder_ / kCsv, grades_csv(stage, heading_, rows));
   write_file(folder_ / kOverview, overview_html(course, stage, heading_, rows));
   heading_.finished = true;
   write_heading();
+  return absent.size();
 }
 
 }  // namespace tools

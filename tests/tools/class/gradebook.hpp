@@ -39,8 +39,9 @@ class Gradebook {
   std::optional<Row> recall(const std::string& student) const;
   void record(const Row& row, const std::string& report, const std::string& json) const;
 
-  // Writes the CSV and the overview, and drops the files of students who are not among the rows.
-  void finish(const grader::Course& course, const std::vector<Row>& rows);
+  // Writes the CSV and the overview. Moves the files of students who are not among the rows to
+  // absent/, and returns their number.
+  std::size_t finish(const grader::Course& course, const std::vector<Row>& rows);
 
   // For a merge: copies in the students of another folder.
   std::vector<Row> adopt(const grader::fs::path& other) const;

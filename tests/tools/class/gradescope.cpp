@@ -112,8 +112,8 @@ int run_autograder(Session& session, const Settings& settings) {
   const Scheme scheme(session, settings);
   Sandbox sandbox(Isolation::limits_only, Sandbox::Clock::now() + kTimeToGrade);
   Examiner examiner(scheme, session.options, sandbox);
-  Marking marking =
-      examiner.mark(read_hand_in(scheme.course(), scheme.stage(), settings.submissions));
+  Marking marking = examiner.mark(
+      read_hand_in(scheme.course(), scheme.stage(), scheme.released(), settings.submissions));
   if (sandbox.is_past_deadline()) {
     marking.note +=
         fmt::format(" Grading took {} minutes; the tests that were left count as failed.",

@@ -16,13 +16,19 @@ struct Candidate {
   const FoundFile* file;
   Spot spot;
   Part part;
+
+  std::pair<bool, Spot> standing() const { return {file->is_in_inner_archive, spot}; }
 };
 
-// Also "channel (1).hpp", "channel.h" and "channel.hpp.txt", so that a note can name them.
-bool resembles(const fs::path& path, const Exercise& exercise) {
+// Also of "channel (1).hpp", "channel.h" and "Copy of channel.hpp", so that a note can name them.
+const Exercise* exercise_resembled(const Course& course, const fs::path& path) {
   const std::string name = canonical_name(path.filename());
-  return name == canonical_name(exercise.file()) ||
-         (name.starts_with(canonical_name(exercise.name)) && contains(name, ".h"));
+  const Exercise* best = nullptr;
+  for (const Exercise* exercise : course.exercises()) {
+    if (!contains(name, canonical_name(exercise->name)) || !contains(name, ".h")) continue;
+    if (best == nullptr || exercise->name.size() > best->name.size()) best = exercise;
+  }
+  return best;
 }
 
 Spot spot_of(const fs::path& path, const Exercise& exercise) {
@@ -42,49 +48,68 @@ Part unreadable(const Exercise& exercise, const std::string& why) {
   return {&exercise, Part::State::unreadable, exercise.in("exercises"), why};
 }
 
-std::vector<Candidate> candidates_for(const Exercise& exercise,
-                                      const std::vector<FoundFile>& files) {
+// A starter comes after any real work, unless it means "lend me the reference".
+std::vector<Candidate> candidates_for(const Course& course, const Exercise& exercise,
+                                      const std::vector<FoundFile>& files, bool is_released) {
   std::vector<Candidate> candidates;
   for (const FoundFile& file : files) {
-    if (!resembles(file.path, exercise)) continue;
+    if (exercise_resembled(course, file.path) != &exercise) continue;
     // As in a check, the exact name hides those beside it that differ in case.
     const fs::path exact = file.path.parent_path() / exercise.file();
     const auto is_exact = [&](const FoundFile& other) { return other.path == exact; };
-    if (file.path != exact && std::any_of(files.begin(), files.end(), is_exact)) continue;
+    const bool is_namesake =
+        canonical_name(file.path.filename()) == canonical_name(exercise.file());
+    if (is_namesake && file.path != exact && std::any_of(files.begin(), files.end(), is_exact))
+      continue;
     candidates.push_back(
         {&file, spot_of(file.path, exercise),
          file.problem.empty()
              ? part_from(exercise, exercise.in("exercises"), file.bytes)
              : unreadable(exercise, fmt::format("{} {}.", file.path.string(), file.problem))});
   }
-  const auto rank = [](const Candidate& candidate) {
-    return std::tuple(candidate.spot, candidate.part.state == Part::State::untouched,
-                      candidate.file);
+  const auto rank = [&](const Candidate& candidate) {
+    const bool is_starter = candidate.part.state == Part::State::untouched;
+    return std::tuple(candidate.spot > Spot::elsewhere, is_starter && !is_released,
+                      candidate.standing(), is_starter, candidate.file);
   };
   std::sort(candidates.begin(), candidates.end(),
             [&](const Candidate& a, const Candidate& b) { return rank(a) < rank(b); });
   return candidates;
 }
 
-void choose(const Exercise& exercise, const std::vector<FoundFile>& files, HandIn& hand_in) {
-  const std::vector<Candidate> candidates = candidates_for(exercise, files);
-  if (candidates.empty()) return;
-  const Candidate& best = candidates.front();
-  const std::string path = best.file->path;
-  if (best.spot > Spot::elsewhere) {
-    if (best.part.state == Part::State::untouched || contains(path, "tests/")) return;
-    hand_in.notes[exercise.name] = fmt::format(
-        "{} was not taken: {}.", path,
-        best.spot == Spot::misnamed ? "its name differs" : "that folder is the course's");
+void note_what_was_passed_over(const std::vector<Candidate>& candidates, HandIn& hand_in) {
+  for (const Candidate& candidate : candidates) {
+    const std::string path = candidate.file->path;
+    if (candidate.spot <= Spot::elsewhere || candidate.part.state == Part::State::untouched ||
+        contains(path, "tests/")) {
+      continue;
+    }
+    const bool is_misnamed = candidate.spot == Spot::misnamed;
+    // Beside a starter, the course's own copy is no news.
+    if (!is_misnamed && candidates.front().spot <= Spot::elsewhere) continue;
+    hand_in.notes[candidate.part.exercise->name] =
+        fmt::format("{} was not taken: {}.", path,
+                    is_misnamed ? "its name differs" : "that folder is the course's");
     return;
   }
+}
+
+void choose(const std::vector<Candidate>& candidates, HandIn& hand_in) {
+  if (candidates.empty()) return;
+  const Candidate& best = candidates.front();
+  const Exercise& exercise = *best.part.exercise;
+  const std::string path = best.file->path;
+  if (best.spot > Spot::elsewhere || best.part.state == Part::State::untouched) {
+    note_what_was_passed_over(candidates, hand_in);
+  }
+  if (best.spot > Spot::elsewhere) return;
   hand_in.parts.push_back(best.part);
   for (const Candidate& other : std::span(candidates).subspan(1)) {
     if (other.spot > Spot::elsewhere || other.part.text == best.part.text ||
         other.part.state == Part::State::untouched) {
       continue;
     }
-    if (other.spot == best.spot) {
+    if (other.standing() == best.standing()) {
       hand_in.parts.back() =
           unreadable(exercise, fmt::format("Both {} and {} could be meant, and they differ.", path,
                                            other.file->path.string()));
@@ -96,39 +121,44 @@ void choose(const Exercise& exercise, const std::vector<FoundFile>& files, HandI
   }
 }
 
-HandIn search(const Course& course, const Stage& stage, const fs::path& submission,
-              InnerArchives inner) {
-  std::vector<const Exercise*> exercises = course.exercises();
-  std::erase_if(exercises, [&](const Exercise* later) { return later->stage > stage.number; });
+HandIn search(const Course& course, const Stage& stage, const StageNumbers& released,
+              const fs::path& submission, InnerArchives inner) {
   const auto is_wanted = [&](const fs::path& path) {
-    return std::any_of(exercises.begin(), exercises.end(),
-                       [&](const Exercise* exercise) { return resembles(path, *exercise); });
+    const Exercise* exercise = exercise_resembled(course, path);
+    return exercise != nullptr && exercise->stage <= stage.number;
   };
-  HandIn hand_in;
-  std::vector<FoundFile> files;
+  Findings found;
   try {
-    files = find_files(submission, is_wanted, inner);
+    found = find_files(submission, is_wanted, inner);
   } catch (const Error& error) {
-    hand_in.problem = error.what();
+    return {.problem = error.what()};
   }
   constexpr std::size_t kMostFiles = 1000;
-  if (files.size() > kMostFiles) {
+  if (found.files.size() > kMostFiles) {
     return {.problem = fmt::format("More than {} files are named like exercises.", kMostFiles)};
   }
-  for (const Exercise* exercise : exercises) choose(*exercise, files, hand_in);
+  constexpr std::size_t kMostArchivesNamed = 3;
+  found.unopened.resize(std::min(found.unopened.size(), kMostArchivesNamed));
+  HandIn hand_in{.unopened = found.unopened};
+  for (const Exercise* exercise : course.exercises()) {
+    const bool is_released = exercise->stage < stage.number && released.contains(exercise->stage);
+    choose(candidates_for(course, *exercise, found.files, is_released), hand_in);
+  }
   return hand_in;
 }
 
 }  // namespace
 
-HandIn read_hand_in(const Course& course, const Stage& stage, const fs::path& submission) {
-  HandIn plain = search(course, stage, submission, InnerArchives::skip);
-  const auto is_of_stage = [&](const Part& part) { return part.exercise->stage == stage.number; };
-  if (!plain.problem.empty() || std::any_of(plain.parts.begin(), plain.parts.end(), is_of_stage)) {
-    return plain;
-  }
+HandIn read_hand_in(const Course& course, const Stage& stage, const StageNumbers& released,
+                    const fs::path& submission) {
   // Many course systems put each student's upload in a folder of its own.
-  return search(course, stage, submission, InnerArchives::open);
+  HandIn whole = search(course, stage, released, submission, InnerArchives::open);
+  if (whole.problem.empty()) return whole;
+  // An archive within it that is too large must not cost the files beside it.
+  HandIn plain = search(course, stage, released, submission, InnerArchives::skip);
+  if (plain.parts.empty()) return whole;
+  plain.unopened = {"The archives within it were not opened. " + whole.problem};
+  return plain;
 }
 
 }  // namespace tools

@@ -72,9 +72,9 @@ int handout(Session& session, const Settings& settings) {
   for (const auto& [path, content] : files) {
     if (fs::is_regular_file(out / path) && read_file(out / path) == content) paths.push_back(path);
   }
-  const std::string contents =
-      fmt::format("stages 1-{}, with {}", *stages.rbegin(),
-                  released.empty() ? "no references" : "the references of " + settings.release);
+  const std::string contents = fmt::format(
+      "{}, with {}", stages.size() == 1 ? "stage 1" : fmt::format("stages 1-{}", *stages.rbegin()),
+      released.empty() ? "no references" : "the references of " + settings.release);
   commit(session.runner, out, paths, "Hand out " + contents);
 
   // Each release unpacks to a folder of its own, and so never over a student's work.

@@ -82,7 +82,7 @@ std::string student_makefile(const std::string& makefile) {
     }
     kept.append(line).push_back('\n');
   }
-  return replace_all(kept, " test test-seeds lint", "");
+  return replace_all(kept, " test test-seeds test-drills lint", "");
 }
 
 bool leads_somewhere(const std::string& page, const std::string& target, const FileSet& files) {

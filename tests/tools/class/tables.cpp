@@ -76,6 +76,17 @@ std::string distribution(const std::vector<int>& scores, int max_score) {
   return html;
 }
 
+// Markdown's `code` as HTML.
+std::string rule_html(const std::string& text) {
+  std::string html;
+  bool in_code = false;
+  for (const char c : markup_escaped(text)) {
+    if (c == '`') in_code = !in_code;
+    html += c != '`' ? std::string(1, c) : in_code ? "<code>" : "</code>";
+  }
+  return html;
+}
+
 std::string broken_rules(const Course& course, const std::vector<Row>& rows) {
   std::map<std::string, std::size_t> counts;
   for (const Row& row : rows) {
@@ -89,7 +100,7 @@ std::string broken_rules(const Course& course, const std::vector<Row>& rows) {
   std::string html;
   for (const auto& [rule, count] : ranked) {
     html += fmt::format("<tr><th>{}{}<td>{}\n", markup_escaped(rule),
-                        bar(count, ranked.front().second), markup_escaped(rule_text(course, rule)));
+                        bar(count, ranked.front().second), rule_html(rule_text(course, rule)));
   }
   return html;
 }

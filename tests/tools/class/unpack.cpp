@@ -4,6 +4,7 @@
 #include <archive_entry.h>
 
 #include <clocale>
+#include <cstring>
 
 #include "grader/files.hpp"
 #include "grader/submission.hpp"
@@ -20,6 +21,11 @@ constexpr std::size_t kMostEntries = 100'000;
 constexpr std::int64_t kMostUnpacked = std::int64_t{2} << 30;
 constexpr std::size_t kMostKept = std::size_t{64} << 20;
 constexpr std::size_t kLongestPath = 1000;
+constexpr int kMostInnerLevels = 2;
+
+struct Damaged : Error {
+  using Error::Error;
+};
 
 using Archive = std::unique_ptr<archive, decltype(&archive_read_free)>;
 
@@ -37,8 +43,8 @@ Archive make_reader() {
 
 [[noreturn]] void throw_unreadable(archive* reader) {
   const char* reason = archive_error_string(reader);
-  throw Error("The archive cannot be read ({}). Hand in a zip or tar file without a password.",
-              reason != nullptr ? reason : "it is damaged");
+  throw Damaged("The archive cannot be read ({}). Hand in a zip or tar file without a password.",
+                reason != nullptr ? reason : "it is damaged");
 }
 
 // Stops a little past `most`.
@@ -66,7 +72,9 @@ class Search {
         continue;
       }
       const bool is_regular = fs::is_regular_file(entry->symlink_status());
-      if (is_regular && is_inner_archive(path)) in_archive_file(entry->path(), path);
+      if (is_regular && is_inner_archive(path)) {
+        go_into(path, [&] { in_archive_file(entry->path(), path); });
+      }
       if (!wanted_(path) || fs::is_directory(entry->symlink_status())) continue;
       keep(path, is_regular, [&] {
         std::string bytes(std::min(entry->file_size(), kLargestExercise + 1), '\0');
@@ -87,10 +95,11 @@ class Search {
     in_archive(reader.get(), shown_as);
   }
 
-  std::vector<FoundFile> found() && {
+  Findings found() && {
     std::sort(found_.begin(), found_.end(),
               [](const FoundFile& a, const FoundFile& b) { return a.path < b.path; });
-    return std::move(found_);
+    std::sort(unopened_.begin(), unopened_.end());
+    return {std::move(found_), std::move(unopened_)};
   }
 
  private:
@@ -109,13 +118,27 @@ class Search {
           archive_entry_filetype(entry) == AE_IFREG && archive_entry_hardlink(entry) == nullptr;
       if (wanted_(path)) {
         keep(path, is_regular, [&] { return read_entry(reader, kLargestExercise); });
-      } else if (is_regular && shown_as.empty() && is_inner_archive(path)) {
-        in_inner_archive(read_entry(reader, kMostKept), path);
+      } else if (is_regular && is_inner_archive(path)) {
+        const std::string bytes = read_entry(reader, kMostKept);
+        go_into(path, [&] { in_archive_bytes(bytes, path); });
       }
     }
   }
 
-  void in_inner_archive(const std::string& bytes, const fs::path& shown_as) {
+  // A damaged one costs only its own files.
+  void go_into(const fs::path& inner_archive, const std::function<void()>& search) {
+    const std::size_t found_before = found_.size();
+    ++level_;
+    try {
+      search();
+    } catch (const Damaged&) {
+      found_.resize(found_before);
+      unopened_.push_back(inner_archive.string() + " cannot be read as a zip or tar file.");
+    }
+    --level_;
+  }
+
+  void in_archive_bytes(const std::string& bytes, const fs::path& shown_as) {
     count_kept(bytes.size());
     const Archive reader = make_reader();
     if (archive_read_open_memory(reader.get(), bytes.data(), bytes.size()) != ARCHIVE_OK) {
@@ -132,7 +155,10 @@ class Search {
   }
 
   bool is_inner_archive(const fs::path& path) const {
-    return inner_ == InnerArchives::open && archive_stem(path.filename());
+    // The last two only so that a note can name them.
+    const std::string name = lower_case(path.filename().string());
+    return inner_ == InnerArchives::open && level_ < kMostInnerLevels &&
+           (archive_stem(name) || name.ends_with(".7z") || name.ends_with(".rar"));
   }
 
   void count_kept(std::size_t bytes) {
@@ -141,16 +167,19 @@ class Search {
   }
 
   void keep(const fs::path& path, bool is_regular, const std::function<std::string()>& read) {
-    FoundFile file{path.lexically_normal(), is_regular ? read() : "", ""};
+    FoundFile file{path.lexically_normal(), is_regular ? read() : "", "", level_ > 0};
     count_kept(file.bytes.size());
     if (!is_regular) file.problem = "is a link or a device, not an ordinary file";
-    if (file.bytes.size() > kLargestExercise) file = {file.path, "", "is larger than 1 MB"};
+    if (file.bytes.size() > kLargestExercise)
+      file = {file.path, "", "is larger than 1 MB", level_ > 0};
     found_.push_back(std::move(file));
   }
 
   const Wanted& wanted_;
   InnerArchives inner_;
   std::vector<FoundFile> found_;
+  Strings unopened_;
+  int level_ = 0;
   std::size_t entries_ = 0;
   std::size_t kept_ = 0;
   std::int64_t unpacked_ = 0;
@@ -162,7 +191,10 @@ std::optional<std::string> archive_stem(const std::string& name) {
   for (const std::string_view ending : {".zip", ".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz"}) {
     if (lower_case(name).ends_with(ending)) return name.substr(0, name.size() - ending.size());
   }
-  return std::nullopt;
+  // A browser names a second download "alice.tar (1).gz".
+  const std::size_t tar = lower_case(name).rfind(".tar (");
+  if (tar == std::string::npos || !lower_case(name).ends_with(").gz")) return std::nullopt;
+  return name.substr(0, name.size() - std::strlen(".gz")).erase(tar, std::strlen(".tar"));
 }
 
 bool is_litter(const std::string& name) {
@@ -170,8 +202,7 @@ bool is_litter(const std::string& name) {
          name == "Thumbs.db" || name == "desktop.ini";
 }
 
-std::vector<FoundFile> find_files(const fs::path& submission, const Wanted& wanted,
-                                  InnerArchives inner) {
+Findings find_files(const fs::path& submission, const Wanted& wanted, InnerArchives inner) {
   Search search(wanted, inner);
   if (fs::is_directory(submission)) {
     search.in_folder(submission);

@@ -10,6 +10,12 @@ struct FoundFile {
   grader::fs::path path;  // within the submission
   std::string bytes;
   std::string problem;  // why there are no bytes: "is larger than 1 MB"
+  bool is_in_inner_archive = false;
+};
+
+struct Findings {
+  std::vector<FoundFile> files;  // by path
+  grader::Strings unopened;      // a sentence on each inner archive that could not be read
 };
 
 using Wanted = std::function<bool(const grader::fs::path&)>;
@@ -22,9 +28,8 @@ bool is_litter(const std::string& name);
 
 enum class InnerArchives : std::uint8_t { skip, open };
 
-// The wanted files of a folder or archive, by path. Throws an Error, worded for the student, if it
-// is damaged or too large.
-std::vector<FoundFile> find_files(const grader::fs::path& submission, const Wanted& wanted,
-                                  InnerArchives inner);
+// The wanted files of a folder or archive. Throws an Error, worded for the student, if it is
+// damaged or too large.
+Findings find_files(const grader::fs::path& submission, const Wanted& wanted, InnerArchives inner);
 
 }  // namespace tools

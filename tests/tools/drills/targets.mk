@@ -4,13 +4,8 @@ define DRILLS_HELP
 Drills
   make drills-stageN    check stage N's drills: small programs with one bug each
                           ONLY=name, FROM, JSON, SEED and FRESH work as in a check
-  make test-drills      test the drills themselves, under ten seeds too
 endef
 HELP += $(DRILLS_HELP)
 
 drills-stage%: FORCE
 	@$(call tool,drills) check '$*'
-
-.PHONY: test-drills
-test-drills:
-	@$(call tool,selftest) --gtest_filter='$(or $(FILTER),Drills*)'

@@ -41,6 +41,29 @@ TEST_F(Grade, FindsTheWorkHoweverItIsPacked) {
   EXPECT_CONTAINS(read_file(path("out/students/Zoë Ng.json")), "\"score\": 100");
 }
 
+TEST_F(Grade, NothingBesideTheWorkHidesIt) {
+  const std::string starter = read_text(course().exercise("naive_pool").starter());
+  for (const char* student : {"loose", "packed"}) {
+    hand_in(fs::path(student) / "exercises/stage1/naive_pool.hpp", starter);
+  }
+  for (const char* student : {"loose", "work", "bomb"}) {
+    hand_in(fs::path(student) / "naive_pool.hpp", solution("naive_pool"));
+  }
+  hand_in("damaged/old.zip", "PK\x03\x04 and no more");
+  hand_in("stale/naive_pool.hpp", "// older");
+  in_submissions(
+      "tar czf packed/submission.tar.gz work; cp packed/submission.tar.gz damaged/\n"
+      "mkdir nested; zip -q nested/up.zip packed/submission.tar.gz\n"
+      "cp packed/submission.tar.gz 'again.tar (1).gz'\n"
+      "tar czf stale/old.tgz stale/naive_pool.hpp; cp work/naive_pool.hpp stale/\n"
+      "truncate -s 3G zeros; tar czSf bomb/data.tgz zeros; rm zeros");
+  ASSERT_OK(grade({"STAGE=1"}));
+  for (const char* student : {"loose", "packed", "damaged", "nested", "again (1)", "bomb"}) {
+    EXPECT_STARTS(row(student), "100,100,\"\",");
+  }
+  EXPECT_STARTS(row("stale"), "100,100,\"Graded naive_pool.hpp, not old.tgz/");
+}
+
 TEST_F(Grade, ARowSaysWhatWentWrong) {
   hand_in("two/old/naive_pool.hpp", "// one");
   hand_in("two/new/naive_pool.hpp", "// another");
@@ -49,6 +72,11 @@ TEST_F(Grade, ARowSaysWhatWentWrong) {
   hand_in("essay.pdf", "");
   hand_in("huge/naive_pool.hpp", std::string(2 << 20, ' '));
   hand_in("twin/readme", "");
+  hand_in("Cased/readme", "");
+  hand_in("cased/readme", "");
+  hand_in("seven/work.7z", "7z\xbc\xaf\x27\x1c");
+  hand_in("copied/naive_pool.hpp", read_text(course().exercise("naive_pool").starter()));
+  hand_in("copied/Copy of naive_pool.hpp", "// one");
   in_submissions(fmt::format(
       "mkdir linked; ln -s {} linked/; tar cf tar-link.tar linked; tar cf twin.tar twin\n"
       "tar cPf escape.tar --transform 's,.*,../../escaped/naive_pool.hpp,' two/old/naive_pool.hpp\n"
@@ -65,6 +93,9 @@ TEST_F(Grade, ARowSaysWhatWentWrong) {
       {"tar-link", "is a link"},
       {"escape", "does not compile"},
       {"bomb", "unpacks to more than 2 GB"},
+      {"seven", "work.7z cannot be read"},
+      {"copied", "still the starter. Copy of naive_pool.hpp was not taken"},
+      {"Cased (1)", "one of 2 submissions"},
       {"twin (2)", "twin.tar is one of 2 submissions"}};
   for (const auto& [student, note] : notes) {
     EXPECT_STARTS(row(student), "0,100,");
@@ -91,6 +122,14 @@ TEST_F(Grade, BorrowsOnlyWhatIsReleased) {
   EXPECT_STARTS(row("ann"), "0,100,\"channel.hpp is missing, and stage 2 is not released.\"");
   ASSERT_OK(grade({"STAGE=3", "RELEASE=1-2"}));
   EXPECT_STARTS(row("ann"), "100,100,\"Borrowed channel.hpp.\"");
+  const std::string starter = read_text(course().exercise("channel").starter());
+  hand_in("ann/exercises/stage2/channel.hpp", starter);
+  hand_in("ann/attic/channel.hpp", "// given up");
+  hand_in_stage3("bob");
+  hand_in("bob/stage2/channel.hpp", "// Bob\n" + starter);
+  ASSERT_OK(grade({"STAGE=3", "RELEASE=1-2"}));
+  EXPECT_STARTS(row("ann"), "100,100,\"Borrowed channel.hpp.");
+  EXPECT_STARTS(row("bob"), "0,100,\"It builds on the channel.hpp that was handed in");
 }
 
 TEST_F(Grade, ResumesAndRegradesOnlyWhatChanged) {
@@ -105,6 +144,7 @@ TEST_F(Grade, ResumesAndRegradesOnlyWhatChanged) {
   EXPECT_CONTAINS(grade({"STAGE=1"}).output, "1 graded now, 1 unchanged");
   EXPECT_STARTS(row("ann"), "100,");
   EXPECT_FALSE(fs::exists(path("out/students/cy.txt")));
+  EXPECT_TRUE(fs::exists(path("out/absent/students/cy.txt")));
   EXPECT_CONTAINS(grade({"STAGE=1", "SEED=918273645"}).output, "2 graded now");
   EXPECT_EQ(shell(path("out"), "grep -rl 918273645 . || :"), "");
   EXPECT_CONTAINS(grade({"STAGE=3"}).output, "holds the grades of stage 1");

@@ -131,6 +131,11 @@ TEST_F(Handout, ALaterReleaseKeepsTheStudentsWork) {
   }
   EXPECT_EQ(read_file(path("unpacked/README.md.yours")), "my notes");
   EXPECT_NE(shell(path("."), "tar tf handout.tar.gz | head -1"), first_folder);
+
+  ASSERT_OK(make({"handout", "STAGES=1-2", "OUT=" + path("older").string()}));
+  EXPECT_CONTAINS(run_in("unpacked", "submit", {"update", "--FILE=../older.tar.gz"}).output,
+                  "is older than this copy");
+  EXPECT_TRUE(fs::exists(path("unpacked/solutions/stage1/naive_pool.hpp")));
 }
 
 TEST_F(Handout, SubmitPacksWhatGradeTakes) {

@@ -57,6 +57,12 @@ int update(Session& session) {
     if (handout.contains(stage.lesson())) continue;
     throw Error("{} is older than this copy: it lacks stage {}.", tarball, stage.number);
   }
+  const auto handed_out = read_index(".");
+  for (const Exercise* exercise : session.course.exercises()) {
+    const std::string reference = exercise->in("solutions");
+    if (!handed_out.contains(reference) || handout.contains(reference)) continue;
+    throw Error("{} is older than this copy: it lacks {}.", tarball, reference);
+  }
   handout[kHandoutIndex] = read_file(scratch / kHandoutIndex);
 
   const Changes changes = lay_over(".", handout);
