@@ -3,6 +3,7 @@ Learning
   make start            set up, grade your work, show the course map and the next step
   make check-stageN     grade stage N of exercises/
   make demo-stageN      show the problem that stage N solves, then the cure
+                          on the solutions if they are there; FROM=exercises on your work
   make replay           rerun the last failure on real threads, and write its timeline
                           GDB=1 stops there in gdb; RAW=1 prints TSan's own report
   make run FILE=f       run one program on ordinary threads, under ThreadSanitizer
@@ -96,6 +97,6 @@ clean:
 FORCE:
 
 .DEFAULT:
-	@echo "There is no target \"$@\". A stage is one of: $(patsubst tests/%/stage.toml,%,$(wildcard tests/stage*/stage.toml))" >&2
-	@echo "$$HELP" >&2
+	@echo "There is no target \"$@\". \`make help\` lists them. To grade a stage: make check-stageN" >&2
+	@echo "The stages are: $(patsubst tests/%/stage.toml,%,$(wildcard tests/stage*/stage.toml))" >&2
 	@exit 2

@@ -70,6 +70,13 @@ std::vector<const Exercise*> Course::select(const Stage& stage, const std::strin
     if (exercise->stage == stage.number) return {exercise};
     elsewhere = fmt::format(" It belongs to stage {}.", exercise->stage);
   }
+  const fs::path name = fs::path(only).stem().concat(".cpp");
+  const fs::path starters = fmt::format("tests/starters/stage{}", stage.number);
+  if (fs::exists(starters / "drills" / name)) {
+    elsewhere = fmt::format(" It is a drill, for `make drills-stage{}`.", stage.number);
+  } else if (fs::exists(starters / name)) {
+    elsewhere = " It is not graded; its lesson says how to run it.";
+  }
   throw Error("Stage {} has no exercise \"{}\".{} ONLY can be: {}.", stage.number, only, elsewhere,
               join(names_of(all), ", "));
 }

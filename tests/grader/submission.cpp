@@ -39,6 +39,11 @@ Part judge_content(const std::string& path, const std::string& bytes, const fs::
             path + " is not UTF-8 text. If it is UTF-16, save it again as UTF-8."};
   }
   std::string text = as_text(bytes);
+  if (without_space(text).empty()) {
+    return {nullptr, Part::State::unreadable, path,
+            fmt::format("{} is empty. `make reset ONLY={}` brings the starter back.", path,
+                        starter.stem().string())};
+  }
   const bool untouched = without_space(text) == without_space(read_text(starter));
   return {nullptr, untouched ? Part::State::untouched : Part::State::written, path,
           std::move(text)};

@@ -16,7 +16,7 @@ Strings operator+(Strings first, const Strings& second);
 std::string count_of(std::size_t count, std::string_view noun, std::string_view ending = "s");
 
 // Lines of at most `width` columns, each indented and ended.
-std::string wrap(std::string_view text, std::size_t indent, std::size_t width = 88);
+std::string wrap(std::string_view text, std::size_t indent, std::size_t width = 80);
 
 // Without the control characters that would steer a terminal.
 std::string printable(std::string_view text);

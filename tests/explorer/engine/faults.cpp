@@ -35,7 +35,8 @@ void on_signal(int number) { fail(Fault::crash, describe_signal(number)); }
   const std::exception_ptr thrown = std::current_exception();
   if (!thrown) {
     fail(Fault::crash,
-         "std::terminate was called. Usually a std::thread was destroyed without a join.");
+         "std::terminate was called. Usually a std::thread was destroyed without a join.",
+         setup.subject == Subject::test ? "G2" : "");
   }
   constexpr const char* kCause =
       "std::terminate was called: an exception left a thread or a destructor, or unwound past a "

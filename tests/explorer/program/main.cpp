@@ -3,6 +3,8 @@
 
 #include <algorithm>
 #include <cstdlib>
+// Sets the streams up now. In the first schedule of a process that would take steps of its own.
+#include <iostream>
 #include <span>
 #include <vector>
 

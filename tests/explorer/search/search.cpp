@@ -121,16 +121,21 @@ std::unique_ptr<Story> Search::explain() {
     story->outcome.schedules = found.schedules;
     return true;
   };
-  if (shrunk) {
+  const auto tell = [&](const Plan& plan, std::uint32_t steps) {
     for (const bool on_real_threads : {true, false}) {
-      Setup setup = traced(setup_, shrunk->steps);
+      Setup setup = traced(setup_, steps);
       setup.on_real_threads = on_real_threads;
-      if (!keep_if_same([&] { run_schedule(setup, *shrunk->plan, board); })) continue;
-      story->plan = *shrunk->plan;
+      if (!keep_if_same([&] { run_schedule(setup, plan, board); })) continue;
+      story->plan = plan;
       story->on_real_threads = on_real_threads;
-      return story;
+      return true;
     }
-  }
+    return false;
+  };
+  // The shrunk plan may have failed only thanks to what earlier candidates left in a library.
+  const auto as_found = std::make_unique<Plan>(story->plan);
+  if (shrunk && (tell(*shrunk->plan, shrunk->steps) || tell(*as_found, steps_of_failure)))
+    return story;
   // It fails only after earlier schedules, which left something in a static. So repeat them.
   board.steps = steps_of_failure;
   if (setup_.subject == Subject::test) keep_if_same([&] { run_schedules(found.schedules); });

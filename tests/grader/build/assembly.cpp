@@ -29,8 +29,8 @@ void Assembly::compile(const fs::path& source, const Strings& flags, DebugInfo d
   Strings command = workshop_.compiler_for(profile_) + flags;
   if (source.extension() == ".c") std::erase(command, "-std=gnu++20");
   if (debug_info == DebugInfo::variables) command.emplace_back("-g");
-  run(command + Strings{"-fno-caret-diagnostics", "-ferror-limit=1", "-I",
-                        executable_->scratch.path(), "-c", source, "-o", object()},
+  run(command + Strings{"-fno-caret-diagnostics", "-ferror-limit=1", "-ftemplate-backtrace-limit=0",
+                        "-I", executable_->scratch.path(), "-c", source, "-o", object()},
       kCompilerAddressSpace);
 }
 

@@ -50,6 +50,21 @@ std::string in_plain_names(std::string text) {
   return replace_all(text, "workerpool::", "").substr(0, kLongestLine);
 }
 
+// Of an error in a constructor that a container calls, clang does not say who called the container.
+std::string lines_that_emplace(const OwnFiles& own_files) {
+  constexpr int kMostLines = 6;
+  std::string text;
+  int quoted = 0;
+  for (const auto& [file, source] : own_files) {
+    const auto lines = lines_of(source);
+    for (std::size_t i = 0; i < lines.size(); ++i) {
+      if (!contains(lines[i], "emplace") || ++quoted > kMostLines) continue;
+      text += fmt::format("    {}:{}: {}\n", file, i + 1, trim(lines[i]).substr(0, kLongestLine));
+    }
+  }
+  return text.empty() ? "" : "  The arguments of one of these calls do not fit:\n" + text;
+}
+
 Failure explain_link_error(const Completed& build) {
   for (const std::string_view line : lines_of(build.output)) {
     if (contains(line, "undefined symbol: explored_main") || line.ends_with("symbol: main")) {
@@ -94,6 +109,8 @@ Failure explain_build_error(const Completed& build, const Executable& executable
       failure.excerpt = fmt::format("{:>6} | {}\n", own->line,
                                     trim(lines[own->line - 1]).substr(0, kLongestLine));
     }
+  } else if (diagnostics.back().file.ends_with("stl_construct.h")) {
+    failure.excerpt = lines_that_emplace(executable.own_files);
   }
   if (contains(build.output, "BasicParcel") &&
       (contains(error.text, "delete") || contains(error.text, "construct"))) {

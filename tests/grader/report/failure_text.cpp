@@ -56,10 +56,10 @@ std::string table(const Narrative& narrative, std::span<const Moment> moments,
   return text;
 }
 
-// Threads' comings and goings are left out first, then unlocks, and then the earliest steps; a
+// Starts, joins, unlocks and ends are left out first, and then the earliest steps; a
 // scenario's calls and returns stay longest, since they are the plot.
 void abridge(const std::vector<Moment>& steps, std::vector<std::size_t>& numbers) {
-  for (const std::string_view routine : {"ends", "starts thread", "joins", "unlocks"}) {
+  for (const std::string_view routine : {"starts thread", "joins", "unlocks", "ends"}) {
     if (numbers.size() <= kBriefSteps) return;
     std::erase_if(numbers, [&](std::size_t number) {
       return number < steps.size() && steps[number - 1].action.starts_with(routine);

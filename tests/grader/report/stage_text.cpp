@@ -5,7 +5,7 @@
 namespace grader {
 namespace {
 
-constexpr std::size_t kTitleWidth = 72;
+constexpr std::size_t kTitleWidth = 68;
 
 struct StepScore {
   int score = 0;

@@ -16,6 +16,7 @@ std::string short_name(std::string_view function) {
     if (c == '>') --depth;
   }
   name.erase(0, name.find_last_of(": ") + 1);
+  if (name == "explored_main") return "main";
   return name.starts_with("operator") || name.starts_with("__") ? "" : name;
 }
 

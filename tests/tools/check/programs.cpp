@@ -32,8 +32,10 @@ std::string pass_text(const explorer::Outcome& outcome) {
 
 int demo(Session& session) {
   const Stage& stage = session.course.stage(session.options.stage);
-  const auto executable = build_program(session.workshop, stage.lesson().parent_path() / "demo.cpp",
-                                        session.showcase(), Profile::plain_program);
+  const fs::path source = stage.lesson().parent_path() / "demo.cpp";
+  const Submission showcase = session.showcase();
+  name_parts(showcase.parts_used_by(read_text(source)));
+  const auto executable = build_program(session.workshop, source, showcase, Profile::plain_program);
   return run_on_terminal(session, *executable, kDemoSeconds);
 }
 

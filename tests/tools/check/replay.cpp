@@ -16,25 +16,42 @@ namespace {
 
 constexpr const char* kTimeline = "build/timeline.html";
 
+void name_frames(const Session& session, Command& command) {
+  command.environment["TSAN_OPTIONS"] =
+      "symbolize=1 external_symbolizer_path='" + session.workshop.toolchain().symbolizer() + "'";
+}
+
 int debug(Session& session, Command command) {
   if (!find_program({"gdb"})) throw Error("GDB=1 needs gdb: sudo apt install gdb");
-  print("gdb stops at the failure. Try: bt, info threads, thread 2, up, print, quit.\n");
-  command.arguments =
-      Strings{"gdb", "-q",  "-ex",   "set print thread-events off", "-ex", "break explorer_failure",
-              "-ex", "run", "--args"} +
-      command.arguments;
+  name_frames(session, command);
+  const std::string guide =
+      R"(echo \nThis is the moment of the failure, deep inside the checks.\n)"
+      R"(`bt` lists the calls that led here, and `frame N` goes to one in your file.\n)"
+      R"(Also try: print, info threads, thread 2, quit.\n)";
+  command.arguments = Strings{"gdb",   "-q",
+                              "-ex",   "set print thread-events off",
+                              "-ex",   "break explorer_failure",
+                              "-ex",   "run",
+                              "-ex",   guide,
+                              "--args"} +
+                      command.arguments;
   command.shares_terminal = true;
   std::signal(SIGINT, [](int) {});  // Ctrl-C is for gdb
   return session.runner.run(command).status;
 }
 
 int show_raw_report(Session& session, Command command) {
-  command.environment["TSAN_OPTIONS"] =
-      "symbolize=1 external_symbolizer_path='" + session.workshop.toolchain().symbolizer() + "'";
+  name_frames(session, command);
   const std::string output = session.runner.run(command).output;
   const std::size_t report = output.find("WARNING: ThreadSanitizer");
-  print(report != std::string::npos ? printable(output.substr(report))
-                                    : "ThreadSanitizer has nothing to say about this failure.\n");
+  if (report == std::string::npos) {
+    print("ThreadSanitizer has nothing to say about this failure.\n");
+    return kPassed;
+  }
+  print(printable(output.substr(report)) +
+        wrap("ThreadSanitizer numbers the threads in its own way. Under the explorer, whatever "
+             "`new` has made lies in `explorer::arena`.",
+             0));
   return kPassed;
 }
 

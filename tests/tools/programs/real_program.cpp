@@ -51,16 +51,6 @@ std::optional<Failure> build(Session& session, const RealProgram& program,
   return std::nullopt;
 }
 
-// Like all that we say, on standard error: standard output is the program's alone.
-void name_parts(const Parts& parts) {
-  Strings paths;
-  for (const Part& part : parts) {
-    if (part.state == Part::State::unreadable) throw Error("{}", part.text);
-    paths.push_back(part.path);
-  }
-  fmt::print(stderr, "{}", wrap(printable("Built on " + join(paths, ", ")), 0));
-}
-
 }  // namespace
 
 int become(Session& session, const RealProgram& program, const Strings& arguments) {

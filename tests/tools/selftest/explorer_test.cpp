@@ -40,7 +40,10 @@ void expect_known_verdict(const fs::path& sample) {
   }
   const std::string story = told(*verdict.failure);
   EXPECT_EQ(name_of(verdict.failure->kind), expected) << story;
-  EXPECT_CONTAINS(story, header_field(sample, "Says"));
+  const auto on_one_line = [](const std::string& text) {
+    return std::string(trim(wrap(text, 0, SIZE_MAX)));
+  };
+  EXPECT_CONTAINS(on_one_line(story), on_one_line(header_field(sample, "Says")));
   if (executable->failure) return;
   EXPECT_FALSE(verdict.story_file.empty()) << "It did not replay on real threads.";
 }

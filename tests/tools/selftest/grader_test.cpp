@@ -72,6 +72,13 @@ TEST_F(Grader, ACompileErrorShowsTheOwnLineAndCostsOneExercise) {
   EXPECT_CONTAINS(failure.excerpt, "values_.push_back(value);");
 }
 
+TEST_F(Grader, AnErrorDeepInTheLibraryStillShowsTheOwnLine) {
+  const Attempt attempt("naive_pool",
+                        solution_with("naive_pool", "[this] { work(); }", "&NaivePool::work"));
+  EXPECT_CONTAINS(attempt.check("naive_pool", kQuick).front().failure.value().excerpt,
+                  "emplace_back(&NaivePool::work)");
+}
+
 TEST_F(Grader, PartialWorkEarnsTheEarlySteps) {
   const Attempt attempt(
       "channel", "#include \"todo.hpp\"\n" +

@@ -1,6 +1,7 @@
 // `make watch` on a terminal of its own. Each action waits for the text that it answers.
 #include <fcntl.h>
 #include <pty.h>
+#include <sys/ioctl.h>
 #include <sys/wait.h>
 
 #include <csignal>
@@ -106,6 +107,21 @@ TEST_F(Watch, SkipsAStepAndFollowsTheStudentToAnotherFile) {
   EXPECT_CONTAINS(screen(), "channel.hpp is missing");
   press('q');
   expect_clean_end();
+}
+
+TEST_F(Watch, ALongReportKeepsItsHeadlineOnASmallScreen) {
+  NEEDS_SOLUTIONS();
+  start({"ONLY=naive_pool"});
+  screen();
+  const winsize small{.ws_row = 24, .ws_col = 80};
+  ASSERT_EQ(ioctl(terminal_, TIOCSWINSZ, &small), 0);
+  write_file(work_ / "stage1/naive_pool.hpp",
+             solution_with("naive_pool", "has_work_.notify_all();", ""));
+  const std::string shown = screen();
+  const std::string_view since_clearing = std::string_view(shown).substr(shown.rfind("\x1b[2J"));
+  EXPECT_CONTAINS(since_clearing, "Deadlock.");
+  EXPECT_CONTAINS(since_clearing, "The rest:  make check-stage1 ONLY=naive_pool");
+  EXPECT_LT(lines_of(since_clearing).size(), small.ws_row) << shown;
 }
 
 TEST_F(Watch, AnInterruptDuringACheckLeavesNothingBehind) {

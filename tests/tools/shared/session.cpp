@@ -53,6 +53,15 @@ void print(const std::string& text) {
   std::fflush(stdout);
 }
 
+void name_parts(const Parts& parts) {
+  Strings paths;
+  for (const Part& part : parts) {
+    if (part.state == Part::State::unreadable) throw Error("{}", part.text);
+    paths.push_back(part.path);
+  }
+  fmt::print(stderr, "{}", wrap(printable("Built on " + join(paths, ", ")), 0));
+}
+
 Strings arguments_of(const Options& options) {
   Strings arguments;
   std::istringstream text(options.arguments);

@@ -51,6 +51,9 @@ class Session {
 
 void print(const std::string& text);
 
+// Says whose code a program runs on. It uses standard error: standard output is the program's.
+void name_parts(const grader::Parts& parts);
+
 // ARGS, split at spaces; double quotes keep one together.
 grader::Strings arguments_of(const Options& options);
 

@@ -1,5 +1,8 @@
 #include "tools/student/screens.hpp"
 
+#include <sys/ioctl.h>
+#include <unistd.h>
+
 #include "grader/text.hpp"
 
 namespace tools {
@@ -67,6 +70,38 @@ std::string failure_report(const Session& session, CourseMap& map, const Task& t
   return stage_text(result, context) + fmt::format("Edit {}\n", printable(map.path_of(task)));
 }
 
+// Without the codes of colours, which run from an escape to an "m".
+std::size_t visible_width(std::string_view line) {
+  std::size_t width = line.size();
+  for (std::size_t at = 0; (at = line.find('\x1b', at)) != std::string_view::npos; ++at) {
+    width -= line.substr(at).find('m') + 1;
+  }
+  return width;
+}
+
+// A report begins with what matters most, so that must not scroll away.
+std::string fitted_to_screen(const std::string& report, const Task& task,
+                             const std::string& variables) {
+  constexpr std::size_t kRowsBelow = 7;  // the line on what is left out, progress and keys
+  winsize screen{};
+  if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &screen) != 0 || screen.ws_col == 0 ||
+      screen.ws_row < 2 * kRowsBelow) {
+    return report;
+  }
+  std::string fitted;
+  std::size_t rows = 0;
+  for (const std::string_view line : lines_of(report)) {
+    rows += 1 + (std::max<std::size_t>(visible_width(line), 1) - 1) / screen.ws_col;
+    if (rows + kRowsBelow > screen.ws_row) {
+      return fitted + fmt::format("  The rest:  make {}-stage{} ONLY={}{}\n",
+                                  task.drill != nullptr ? "drills" : "check", task.stage->number,
+                                  task.name(), variables);
+    }
+    fitted.append(line).push_back('\n');
+  }
+  return report;
+}
+
 // For a bare `make replay` or `make hint` in another terminal.
 void remember(Options options, const Task& task) {
   options.only = task.name();
@@ -91,7 +126,8 @@ void show_check(Session& session, const CheckRequest& request, const Job::Announ
   const std::string text = task == nullptr ? map.next_text(nullptr)
                            : passed != nullptr
                                ? map.next_text(task) + "Enter shows how it fails now.\n"
-                               : failure_report(session, map, *task);
+                               : fitted_to_screen(failure_report(session, map, *task), *task,
+                                                  session.report_context().variables);
   if (task != nullptr) remember(session.options, *task);
   announce(place_of(map, task));
   print(text);

@@ -13,7 +13,7 @@ namespace {
 
 using Json = nlohmann::json;
 
-constexpr unsigned kBenchmarkSeconds = 600;
+constexpr unsigned kBenchmarkSeconds = 150;
 
 // "waiting/workers:4/real_time" belongs to the family "waiting".
 std::string family_of(const std::string& name) {
@@ -96,8 +96,10 @@ Runs run_benchmarks(tools::Session& session, const fs::path& file, const Submiss
     throw Error("{}", lines_of(trim(completed.output)).back());
   }
   if (completed.status == 128 + SIGALRM) {
-    throw Error("{} was stopped after {} seconds: something hangs. Do your checks pass?",
-                file.string(), kBenchmarkSeconds);
+    throw Error(
+        "{} was stopped after {} seconds: something hangs. Do your checks pass? Does a thread read "
+        "the results while another submits?",
+        file.string(), kBenchmarkSeconds);
   }
   if (!completed.ok()) {
     throw Error("{}\n{} ended with status {}.", completed.output, file.string(), completed.status);
