@@ -36,8 +36,9 @@
 namespace workerpool {
 namespace fast {
 
-// Cores pass memory around in lines of this size, so what different threads write is kept apart.
-inline constexpr std::size_t kCacheLine = 64;
+// Cores pass memory around in lines of 64 bytes, often two at a time, so what different threads
+// write is kept this far apart.
+inline constexpr std::size_t kApart = 128;
 
 // A bounded queue for any number of threads, after Dmitry Vyukov's. Values have positions 0,
 // 1, 2... which go round and round the slots. A thread claims a position by advancing a counter,
@@ -118,14 +119,14 @@ class Ring {
   const std::size_t capacity_;
   const std::size_t mask_;
   std::vector<Slot> slots_;
-  alignas(kCacheLine) std::atomic<Position> tail_ = 0;
-  alignas(kCacheLine) std::atomic<Position> head_ = 0;
+  alignas(kApart) std::atomic<Position> tail_ = 0;
+  alignas(kApart) std::atomic<Position> head_ = 0;
 };
 
 // A sleep and a wake-up cost as much as a thousand calls, so a thread first stays awake a little:
 // it spins, in case its partner has a core, then yields, in case its partner needs this one. Either
 // is given up where it does not pay. The atomics are relaxed, as they are hints that guard nothing.
-class alignas(kCacheLine) Patience {
+class alignas(kApart) Patience {
  public:
   // In a large ring it looks less often. That lets a batch build up, and keeps the two sides from
   // fighting over one cache line.
@@ -174,7 +175,7 @@ class alignas(kCacheLine) Patience {
   using Clock = std::chrono::steady_clock;
 
   static constexpr std::size_t kSpinPauses = 16;
-  static constexpr std::size_t kMostPausesPerLook = 64;
+  static constexpr std::size_t kMostPausesPerLook = 128;
   static constexpr std::size_t kMissBudget = 256;
   static constexpr unsigned kRetryEvery = 32;
   static constexpr unsigned kMostYields = 24;
@@ -202,7 +203,7 @@ class alignas(kCacheLine) Patience {
 
 // Senders that are ahead of slow receivers win a few slots with each spin, and so never give up a
 // core that the receivers could use. They had better nap while the full ring is worked off.
-class alignas(kCacheLine) Throttle {
+class alignas(kApart) Throttle {
  public:
   template <class T>
   [[gnu::noinline]] void after_a_wait(const Ring<T>& ring) {
@@ -404,7 +405,7 @@ class HandOff {
  private:
   enum class State : std::uint8_t { awake, asleep, dismissed };
 
-  struct alignas(kCacheLine) Caller {
+  struct alignas(kApart) Caller {
     // The change of state hands the parcel back. A caller that was awake may be gone at once.
     void dismiss() {
       if (state.exchange(State::dismissed) == State::asleep) sleeper.wake();
