@@ -35,14 +35,43 @@ Outcome<Out> outcome_of(Job<In> job, const Process<In, Out>& process, std::stop_
   }
 }
 
+template <class In, class Out, class Fail>
+void feed_crew(Channel<Job<In>>& input, const Process<In, Out>& process,
+               const DrainOptions& options, const Context& intake, const Context& work,
+               Channel<Outcome<Out>>& outcomes, const Fail& fail) {
+  const std::size_t room = options.workers + std::min(options.backlog, SIZE_MAX - options.workers);
+  Channel<char> places(room);  // one value for each place in use
+  Channel<Job<In>> accepted(room);
+  const auto serve = [&] {
+    while (std::optional<Job<In>> job = accepted.receive()) {
+      // A statement of its own, so that no handler is still active during the send.
+      Outcome<Out> outcome = outcome_of<In, Out>(std::move(*job), process, work.token());
+      outcomes.send(std::move(outcome));
+      places.receive();
+    }
+  };
+
+  std::vector<std::jthread> crew;
+  try {
+    while (places.send('x', intake.token()) == Status::ok) {
+      std::optional<Job<In>> job = input.receive(intake.token());
+      if (!job) break;
+      if (crew.size() < std::min(options.workers, places.size())) crew.emplace_back(serve);
+      accepted.send(std::move(*job));
+    }
+  } catch (...) {
+    fail();
+  }
+  accepted.close();
+  crew.clear();
+  outcomes.close();
+}
+
 template <class In, class Out>
 Report run_and_drain(Channel<Job<In>>& input, const Process<In, Out>& process,
                      const OnOutcome<Out>& on_outcome, const DrainOptions& options) {
   if (options.workers == 0) throw std::invalid_argument("no workers");
-  const std::size_t room = options.workers + std::min(options.backlog, SIZE_MAX - options.workers);
 
-  Channel<char> places(room);  // one value for each place in use
-  Channel<Job<In>> accepted(room);
   Channel<Outcome<Out>> outcomes;
   Channel<char> all_reported;  // only ever closed
   Context intake(options.stop);
@@ -78,31 +107,7 @@ Report run_and_drain(Channel<Job<In>>& input, const Process<In, Out>& process,
     all_reported.close();
   };
 
-  const auto serve = [&] {
-    while (std::optional<Job<In>> job = accepted.receive()) {
-      // A statement of its own, so that no handler is still active during the send.
-      Outcome<Out> outcome = outcome_of<In, Out>(std::move(*job), process, work.token());
-      outcomes.send(std::move(outcome));
-      places.receive();
-    }
-  };
-
-  const auto feed = [&] {
-    std::vector<std::jthread> crew;
-    try {
-      while (places.send('x', intake.token()) == Status::ok) {
-        std::optional<Job<In>> job = input.receive(intake.token());
-        if (!job) break;
-        if (crew.size() < std::min(options.workers, places.size())) crew.emplace_back(serve);
-        accepted.send(std::move(*job));
-      }
-    } catch (...) {
-      fail();
-    }
-    accepted.close();
-    crew.clear();
-    outcomes.close();
-  };
+  const auto feed = [&] { feed_crew(input, process, options, intake, work, outcomes, fail); };
 
   {
     const std::jthread reporter(report_all);
