@@ -111,14 +111,19 @@ SCHEDULED_TEST(Drain, StreamsInBoundedMemory) {
 }
 
 SCHEDULED_TEST(Drain, KeepsNothingForEveryJob) {
-  constexpr std::size_t kLeeway = 1000;  // under 8 bytes for each job between the two stretches
+  constexpr std::size_t kLeeway =
+      600;  // under 8 bytes for every other job between the two stretches
   Jobs input;
   const TestThread sender([&] {
     for (int number = 1; number <= kManyJobs; ++number) input.send(job(number));
     input.close();
   });
   // Slow jobs, so that the backlog never runs empty.
-  const Process slow = [](int payload, const stop_token&) { return pass_time(1min), payload * 10; };
+  const Process slow = [](int payload, const stop_token&) {
+    pass_time(1min);
+    if (payload % 2 == 0) throw Oddity{payload};
+    return payload * 10;
+  };
   // The most against the least, because containers take and free memory in blocks.
   std::size_t most_early = 0;
   std::size_t least_late = SIZE_MAX;

@@ -73,11 +73,13 @@ struct Treatment {
     sigaction(number, nullptr, &action);
     handler = action.sa_handler;
     flags = action.sa_flags & (SA_SIGINFO | SA_RESTART | SA_RESETHAND | SA_NODEFER);
+    holds_back_sighup = sigismember(&action.sa_mask, SIGHUP) == 1;
   }
 
   bool blocked;
   void (*handler)(int) = nullptr;
   int flags = 0;
+  bool holds_back_sighup = false;  // while the handler runs
 };
 
 class Snapshot {
@@ -108,16 +110,18 @@ class Snapshot {
   bool has_same_action(int number) const {
     const Treatment now(number);
     const Treatment& then = treatments_[number - 1];
-    return now.handler == then.handler && (now.handler == SIG_DFL || now.flags == then.flags);
+    return now.handler == then.handler &&
+           (now.handler == SIG_DFL ||
+            (now.flags == then.flags && now.holds_back_sighup == then.holds_back_sighup));
   }
 
   std::vector<Treatment> treatments_;
 };
 
-void expect_no_sigterm_pending() {
+void expect_not_pending(int number) {
   sigset_t pending;
   sigpending(&pending);
-  require(sigismember(&pending, SIGTERM) == 0, "T4", "The destructor leaves a signal pending.");
+  require(sigismember(&pending, number) == 0, "T4", "The destructor leaves a signal pending.");
 }
 
 // As a program might have it before the object is made.
@@ -127,6 +131,7 @@ void give_signals_a_history() {
     require(false, "T4", "The program's old handler got a signal that it should not have.");
   };
   action.sa_flags = SA_SIGINFO;
+  sigaddset(&action.sa_mask, SIGHUP);
   sigaction(SIGINT, &action, nullptr);
   block(SIGTERM);
   block(SIGHUP);
@@ -280,30 +285,49 @@ FREE_TEST(StopSignals, PutsBackWhatItFound) {
       for (int i = 0; i < count; ++i) deliver(i == 1 ? SIGTERM : SIGINT);
       destroy(signals);
       before.expect_unchanged();
-      expect_no_sigterm_pending();
+      expect_not_pending(SIGTERM);
     }
   }
 }
 
-// Its thread is kept busy until the destructor waits, and then finds a SIGINT from outside first.
-FREE_TEST(StopSignals, LeavesNoSignalOfItsOwn) {
-  block(SIGINT), block(SIGTERM);
-  hold_whoever_is_interrupted();
+// The object's thread is kept busy by `occupy` until the destructor waits for it.
+static void destroy_while_busy(const std::function<void(const Signals&)>& occupy,
+                               const std::function<void()>& release) {
+  std::binary_semaphore is_made(0);
   std::binary_semaphore may_destroy(0);
+  Signals signals;
   std::thread owner([&] {
-    Signals signals = std::make_unique<api::StopSignals>();
+    signals = std::make_unique<api::StopSignals>();
     block(SIGUSR1);
+    is_made.release();
     may_destroy.acquire();
     signals.reset();
   });
-  interrupt_its_thread();
-  deliver(SIGINT);
+  is_made.acquire();
+  occupy(signals);
   now_testing("T4", "the destructor ran");
   may_destroy.release();
   wait_until_others_sleep();
-  release_interrupted();
+  release();
   owner.join();
-  expect_no_sigterm_pending();
+}
+
+FREE_TEST(StopSignals, LeavesNoSignalOfItsOwn) {
+  block(SIGINT), block(SIGTERM);
+  std::binary_semaphore may_return(0);
+  std::optional<std::stop_callback<std::function<void()>>> dawdles;
+  const auto with_a_callback = [&](const Signals& signals) {
+    dawdles.emplace(signals->first(), [&] { may_return.acquire(); });
+    deliver(SIGTERM);
+  };
+  destroy_while_busy(with_a_callback, [&] { may_return.release(); });
+  expect_not_pending(SIGINT), expect_not_pending(SIGTERM);
+
+  // Now the thread finds a SIGINT from outside, ahead of the destructor's own signal.
+  hold_whoever_is_interrupted();
+  destroy_while_busy([](const Signals&) { interrupt_its_thread(), deliver(SIGINT); },
+                     release_interrupted);
+  expect_not_pending(SIGTERM);
 }
 
 FREE_TEST(StopSignals, AnotherObjectCountsFromZero) {

@@ -1,5 +1,5 @@
 // What FastChannel costs, counted and never timed. Stage 2's tests check that it is correct; the
-// first four here add races that only a channel without a lock can lose.
+// first five here add faults that only a channel without a lock can have.
 #include <algorithm>
 #include <list>
 
@@ -151,6 +151,19 @@ SCHEDULED_TEST(FastChannel, CloseDuringACallStrandsNobody) {
   const TestThread closer([&] { channel.close(); });
   settle();
   EXPECT_TRUE(sleepers.have_returned()) << "The channel is closed, but a call still waits.";
+}
+
+// Stage 2's large buffer is beyond the capacities that must be fast.
+SCHEDULED_TEST(FastChannel, ALargeRingFillsAndEmpties) {
+  for (const int capacity : {1024, 257}) {
+    Channel channel(capacity);
+    for (int value = 0; value < capacity; ++value) channel.send(value);
+    const TestThread sender([&] { channel.send(capacity); });
+    settle();
+    EXPECT_FALSE(sender.done()) << "A full channel makes a sender wait.";
+    EXPECT_EQ(channel.size(), static_cast<std::size_t>(capacity));
+    for (int value = 0; value <= capacity; ++value) EXPECT_EQ(channel.receive(), value);
+  }
 }
 
 SCHEDULED_TEST(FastChannel, SizeIsAlwaysPossible) {
