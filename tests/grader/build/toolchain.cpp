@@ -59,8 +59,9 @@ Strings Toolchain::compile_flags(Profile profile) const {
 Strings Toolchain::link_flags(Profile profile) const {
   const Strings common{"-pthread", "--ld-path=" + linker()};
   if (profile == Profile::plain_program) return common;
-  // Static, so that --wrap also reaches the calls inside libstdc++.
-  return common + Strings{"-fsanitize=thread", "-static-libstdc++", "-pie"};
+  // Static, so that --wrap also reaches the calls inside libstdc++. The rest makes linking quick.
+  return common + Strings{"-fsanitize=thread", "-static-libstdc++", "-pie",
+                          "-Wl,--build-id=none,-O0,--threads=1"};
 }
 
 std::optional<fs::path> Toolchain::prelude(Profile profile) {
