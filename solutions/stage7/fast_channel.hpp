@@ -427,7 +427,9 @@ class HandOff {
     if (closed_) return;
     if (Caller* partner = (sends ? receivers_ : senders_).pop()) {
       lock.unlock();
-      self.parcel.swap(partner->parcel);
+      std::optional<T>& full = sends ? self.parcel : partner->parcel;
+      (sends ? partner->parcel : self.parcel).emplace(std::move(*full));
+      full.reset();
       return partner->dismiss();
     }
     // Senders are served in turn. Of the receivers, the latest is the likeliest to be awake.

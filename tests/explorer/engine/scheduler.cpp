@@ -17,8 +17,8 @@ namespace {
 constexpr std::uint32_t kAccessesPerSlice = 20'000;
 constexpr std::uint32_t kStepsPerSlice = 400;
 constexpr std::uint32_t kLongestSpin = 250'000;  // of one thread, with nobody falling asleep
-constexpr std::uint32_t kLongestLivelock =
-    2'000'000;  // beyond a spin each, with nothing that the test notices
+// With nothing that the test notices, and beyond one spin for each thread.
+constexpr std::uint32_t kLongestLivelock = 2'000'000;
 constexpr std::uint32_t kLongestSchedule = 50'000'000;
 constexpr std::uint32_t kLongestAfterlife = 2'000;  // of threads that outlive main
 constexpr std::uint32_t kLongestBackOff = 100;      // sleeps in a row that settle() sits out
