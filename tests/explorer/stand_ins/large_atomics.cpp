@@ -11,6 +11,9 @@ namespace explorer {
 namespace {
 
 using Order = std::memory_order;
+using Wide = __uint128_t;
+
+std::byte* bytes_of(Wide& value) { return reinterpret_cast<std::byte*>(&value); }
 
 [[gnu::always_inline]] inline void before(Op op, const std::byte* atomic) {
   if (current == nullptr) return;
@@ -60,6 +63,32 @@ bool __wrap___atomic_compare_exchange(std::size_t size, std::byte* atomic, std::
   read(size, atomic, expected, is_equal ? success : failure);
   if (is_equal) write(size, atomic, value, success);
   return is_equal;
+}
+
+// Newer compilers have calls of their own for 16 bytes, which pass the values themselves.
+
+Wide __wrap___atomic_load_16(const std::byte* atomic, Order order) {
+  Wide value = 0;
+  before(Op::load, atomic);
+  read(sizeof value, atomic, bytes_of(value), order);
+  return value;
+}
+
+void __wrap___atomic_store_16(std::byte* atomic, Wide value, Order order) {
+  before(Op::store, atomic);
+  write(sizeof value, atomic, bytes_of(value), order);
+}
+
+Wide __wrap___atomic_exchange_16(std::byte* atomic, Wide value, Order order) {
+  Wide old = 0;
+  __wrap___atomic_exchange(sizeof value, atomic, bytes_of(value), bytes_of(old), order);
+  return old;
+}
+
+bool __wrap___atomic_compare_exchange_16(std::byte* atomic, std::byte* expected, Wide value,
+                                         Order success, Order failure) {
+  return __wrap___atomic_compare_exchange(sizeof value, atomic, expected, bytes_of(value), success,
+                                          failure);
 }
 }
 
