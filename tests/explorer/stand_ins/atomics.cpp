@@ -1,29 +1,19 @@
 // TSan compiles each atomic operation to a call, which gives the scheduler a point before it.
 // Tail calls keep the program's own address in TSan's reports.
-#include <atomic>
 #include <cstdint>
 
 #include "explorer/engine/races.hpp"
-#include "explorer/engine/scheduler.hpp"
-#include "explorer/stand_ins/heap.hpp"
+#include "explorer/stand_ins/atomics.hpp"
 #include "explorer/stand_ins/stand_in.hpp"
 
 namespace explorer {
 namespace {
 
-using Order = std::memory_order;
 using Word8 = std::uint8_t;
 using Word16 = std::uint16_t;
 using Word32 = std::uint32_t;
 using Word64 = std::uint64_t;
 using Word128 = __uint128_t;
-
-[[gnu::always_inline]] inline void before(Op op, const void* address) {
-  if (current == nullptr) return;
-  current->site = __builtin_return_address(0);
-  step(op, address);
-  check_alive(address);
-}
 
 template <class Word>
 Op addition(Order order) {

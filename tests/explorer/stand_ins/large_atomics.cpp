@@ -1,26 +1,16 @@
 // Atomics that the processor cannot do in one instruction become calls of libatomic, which neither
 // TSan nor the scheduler would see. Only one thread runs at a time, so plain copies do instead.
-#include <atomic>
 #include <cstddef>
 
-#include "explorer/engine/scheduler.hpp"
 #include "explorer/engine/tsan.hpp"
-#include "explorer/stand_ins/heap.hpp"
+#include "explorer/stand_ins/atomics.hpp"
 
 namespace explorer {
 namespace {
 
-using Order = std::memory_order;
 using Wide = __uint128_t;
 
 std::byte* bytes_of(Wide& value) { return reinterpret_cast<std::byte*>(&value); }
-
-[[gnu::always_inline]] inline void before(Op op, const std::byte* atomic) {
-  if (current == nullptr) return;
-  current->site = __builtin_return_address(0);
-  step(op, atomic);
-  check_alive(atomic);
-}
 
 void read(std::size_t size, const std::byte* atomic, std::byte* value, Order order) {
   if (order != Order::relaxed && order != Order::release) happens_after(atomic);
